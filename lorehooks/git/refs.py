@@ -1,0 +1,46 @@
+"""Finding commits: by name, by ancestry, and by their part in a merge."""
+
+import os
+
+from lorehooks.errors import LoreError
+from lorehooks.git.repo import Repo
+
+
+def find_commit(repo: Repo, ref: str) -> str | None:
+    return repo.ask("rev-parse", "-q", "--verify", "--end-of-options", ref + "^{commit}")
+
+
+def resolve(repo: Repo, ref: str) -> str:
+    oid = find_commit(repo, ref)
+    if not oid:
+        deepen = ", or `git fetch --unshallow` as this clone is shallow" if is_shallow(repo) else ""
+        raise LoreError(f"`{ref}` is not a commit in this repository", f"check its spelling, or `git fetch` it{deepen}")
+    return oid
+
+
+def is_shallow(repo: Repo) -> bool:
+    return os.path.exists(os.path.join(repo.common_dir, "shallow"))
+
+
+def merge_base(repo: Repo, one: str, other: str) -> str | None:
+    return repo.ask("merge-base", one, other)
+
+
+def default_branch(repo: Repo, remote: str = "origin") -> str | None:
+    """The remote's default branch as last fetched, such as `origin/main`."""
+    if named := repo.ask("symbolic-ref", "-q", f"refs/remotes/{remote}/HEAD"):
+        candidates = [named.removeprefix("refs/remotes/")]
+    else:
+        candidates = []
+    candidates += [f"{remote}/{name}" for name in ("main", "master", "trunk")]
+    return next((name for name in candidates if find_commit(repo, f"refs/remotes/{name}")), None)
+
+
+def merging(repo: Repo) -> list[str]:
+    """The parents, besides HEAD, of the merge that is being committed."""
+    try:
+        with open(os.path.join(repo.git_dir, "MERGE_HEAD"), encoding="ascii") as file:
+            return file.read().split()
+    except FileNotFoundError:
+        # A clean merge runs its hook before MERGE_HEAD is written, and names each parent in a variable.
+        return [name.removeprefix("GITHEAD_").lower() for name in os.environ if name.startswith("GITHEAD_")]

@@ -1,0 +1,137 @@
+"""A repository, and the way to run git in it."""
+
+import os
+import subprocess
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from lorehooks.errors import LoreError
+
+_PATHSPEC_MODES = ("GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
+# Requests are written before any reply is read, so a batch must fit the smallest pipe buffer (4 KiB).
+_BATCH = 60
+
+
+def decode_path(raw: bytes) -> str:
+    return raw.decode("utf-8", "surrogateescape")
+
+
+def split_paths(output: bytes) -> list[str]:
+    """The fields of git's `-z` output."""
+    return decode_path(output).split("\0")[:-1]
+
+
+class Repo:
+    """The repository around a folder. Use it in a `with` block, which ends its reader process."""
+
+    def __init__(self, folder: str | None = None) -> None:
+        # The hook's environment says which index is being committed, so all of it is passed on.
+        self._env = {key: value for key, value in os.environ.items() if key not in _PATHSPEC_MODES}
+        self._env.update(GIT_LITERAL_PATHSPECS="1", GIT_OPTIONAL_LOCKS="0")
+        for variable in ("GIT_DIR", "GIT_WORK_TREE"):
+            if self._env.get(variable):
+                self._env[variable] = os.path.abspath(self._env[variable])
+        self._reader: subprocess.Popen[bytes] | None = None
+        self.root = start = os.path.abspath(folder or os.curdir)
+        places = ("--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-prefix")
+        process = self.start("rev-parse", *places, "-q", "--verify", "HEAD")
+        output, errors = process.communicate()
+        lines = decode_path(output).split("\n")[:-1]
+        if len(lines) < len(places):
+            raise LoreError(
+                f"{start} is not in a git working tree that can be opened: {_complaint(errors)}",
+                "run lorehooks inside a git repository (`git init` makes one)",
+            )
+        self.root, self.git_dir = lines[0], lines[1]
+        self.common_dir = os.path.normpath(os.path.join(os.path.realpath(start), lines[2]))
+        self.prefix = lines[3]  # the starting folder, from the root
+        self.head = lines[4] if process.returncode == 0 else None
+
+    def __enter__(self) -> "Repo":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._reader:
+            self._reader.kill()
+            self._reader.communicate()
+            self._reader = None
+
+    def path(self, relative: str) -> str:
+        return os.path.join(self.root, relative)
+
+    def start(self, *args: str, env: dict[str, str] | None = None) -> "subprocess.Popen[bytes]":
+        pipe = subprocess.PIPE
+        try:
+            return subprocess.Popen(
+                ["git", *args], cwd=self.root, env=self._env | (env or {}), stdin=pipe, stdout=pipe, stderr=pipe
+            )
+        except OSError as error:
+            raise LoreError(f"cannot run git in {self.root}: {error.strerror}", "put git on your PATH") from error
+
+    def finish(self, process: "subprocess.Popen[bytes]", stdin: bytes = b"") -> bytes:
+        output, errors = process.communicate(stdin)
+        if process.returncode:
+            raise LoreError(f"git failed: {_complaint(errors)}", "put right what git reports, then try again")
+        return output
+
+    def run(self, *args: str, stdin: bytes = b"") -> bytes:
+        return self.finish(self.start(*args), stdin)
+
+    def ask(self, *args: str, env: dict[str, str] | None = None) -> str | None:
+        """Git's answer to a question where failing means "there is none"."""
+        process = self.start(*args, env=env)
+        output, _ = process.communicate()
+        return None if process.returncode else decode_path(output).rstrip("\n")
+
+    @cached_property
+    def empty_tree(self) -> str:
+        return self.run("hash-object", "-t", "tree", "--stdin").decode().strip()
+
+    def read(self, name: str, limit: int | None = None) -> bytes | None:
+        """An object's content, or None when it is over `limit` bytes."""
+        return next(self.read_many([name], limit))
+
+    def read_many(self, names: Sequence[str], limit: int | None = None) -> Iterator[bytes | None]:
+        for start in range(0, len(names), _BATCH):
+            yield from self._read_batch(names[start : start + _BATCH], limit)
+
+    def _read_batch(self, names: Sequence[str], limit: int | None) -> list[bytes | None]:
+        reader = self._reader = self._reader or self.start("cat-file", "--batch")
+        assert reader.stdin and reader.stdout
+        try:
+            reader.stdin.write("".join(f"{name}\n" for name in names).encode())
+            reader.stdin.flush()
+        except OSError as error:
+            raise self._unreadable(names[0]) from error
+        contents: list[bytes | None] = []
+        for name in names:
+            header = reader.stdout.readline().split()
+            if len(header) != 3:
+                raise self._unreadable(name)
+            size = int(header[2])
+            if limit is None or size <= limit:
+                contents.append(reader.stdout.read(size))
+            else:
+                contents.append(None)
+                for offset in range(0, size, 1 << 20):
+                    reader.stdout.read(min(1 << 20, size - offset))
+            if reader.stdout.read(1) != b"\n":
+                raise self._unreadable(name)
+        return contents
+
+    def _unreadable(self, name: str) -> LoreError:
+        assert self._reader
+        _, errors = self._reader.communicate()
+        self._reader = None
+        return LoreError(
+            f"git cannot read the object {name}: {_complaint(errors) if errors else 'it is missing'}",
+            "in a partial clone, make its remote reachable; otherwise run `git fsck`",
+        )
+
+
+def _complaint(errors: bytes) -> str:
+    lines = [line.strip() for line in errors.decode(errors="replace").splitlines()]
+    return " ".join(line.removeprefix("fatal: ") for line in lines if line) or "it gave no reason"

@@ -1,0 +1,167 @@
+"""Read-only files: what every snapshot offers, and the two that live in git."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from lorehooks.errors import LoreError
+from lorehooks.git.repo import Repo, decode_path, split_paths
+
+FILE, FOLDER, SYMLINK, SUBMODULE = "file", "folder", "symlink", "submodule"
+KIND_OF_MODE = {"40000": FOLDER, "040000": FOLDER, "120000": SYMLINK, "160000": SUBMODULE}
+# Without the last flag, removing a submodule that has `ignore = all` is not listed.
+DIFF_FLAGS = ("-z", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
+
+
+class Entry(NamedTuple):
+    kind: str
+    oid: str = ""  # empty where git has no object for it: a file on disk, or a folder outside a commit
+
+
+class Change(NamedTuple):
+    old: Entry | None
+    new: Entry | None
+
+
+Changes = dict[str, Change]
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """`a/b` and `a`, for `a/b/c`."""
+    while path := path.rpartition("/")[0]:
+        yield path
+
+
+def parse_diff(output: bytes) -> Changes:
+    fields = split_paths(output)
+    changes = {}
+    for record, path in zip(fields[::2], fields[1::2], strict=True):
+        old_mode, new_mode, old, new, _ = record[1:].split(" ")
+        changes[path] = Change(_side(old_mode, old), _side(new_mode, new))
+    return changes
+
+
+def _side(mode: str, oid: str) -> Entry | None:
+    return None if mode == "000000" else Entry(KIND_OF_MODE.get(mode, FILE), oid if oid.strip("0") else "")
+
+
+class Snapshot(ABC):
+    repo: Repo
+
+    @abstractmethod
+    def entry(self, path: str) -> Entry | None:
+        """What is at exactly this path. Symlinks are not followed."""
+
+    @abstractmethod
+    def files(self, folder: str = "") -> dict[str, Entry]:
+        """Everything but folders, at any depth under a folder."""
+
+    def expect(self, paths: Sequence[str]) -> None:  # noqa: B027
+        """A hint that these paths are about to be looked up."""
+
+    def read(self, path: str, limit: int | None = None) -> bytes | None:
+        """A file's content or a symlink's target. None when there is none, or it is over `limit` bytes."""
+        entry = self.entry(path)
+        return self.repo.read(entry.oid, limit) if entry and entry.kind in (FILE, SYMLINK) else None
+
+
+class Commit(Snapshot):
+    """A commit's files. With no id, the nothing that comes before a first commit."""
+
+    def __init__(self, repo: Repo, oid: str | None) -> None:
+        self.repo = repo
+        self.oid = oid
+        self._folders: dict[str, dict[str, Entry]] = {}
+
+    @property
+    def treeish(self) -> str:
+        return self.oid or self.repo.empty_tree
+
+    def entry(self, path: str) -> Entry | None:
+        folder, _, name = path.rpartition("/")
+        return self.children(folder).get(name)
+
+    def children(self, folder: str) -> dict[str, Entry]:
+        if folder not in self._folders:
+            self._folders[folder] = self._read_folder(folder)
+        return self._folders[folder]
+
+    def _read_folder(self, folder: str) -> dict[str, Entry]:
+        if not self.oid:
+            return {}
+        entry = self.entry(folder) if folder else Entry(FOLDER, self.oid + "^{tree}")
+        if not entry or entry.kind != FOLDER:
+            return {}
+        tree, children, at = self.repo.read(entry.oid) or b"", {}, 0
+        while at < len(tree):
+            end = tree.index(b"\0", at)
+            mode, _, name = decode_path(tree[at:end]).partition(" ")
+            at = end + 1 + len(self.oid) // 2
+            children[name] = Entry(KIND_OF_MODE.get(mode, FILE), tree[end + 1 : at].hex())
+        return children
+
+    def files(self, folder: str = "") -> dict[str, Entry]:
+        found, pending = {}, [folder]
+        while pending:
+            parent = pending.pop()
+            for name, entry in self.children(parent).items():
+                path = f"{parent}/{name}" if parent else name
+                if entry.kind == FOLDER:
+                    pending.append(path)
+                else:
+                    found[path] = entry
+        return found
+
+    def changes_to(self, other: "Commit") -> Changes:
+        return parse_diff(self.repo.run("diff-tree", "-r", *DIFF_FLAGS, self.treeish, other.treeish))
+
+
+class Index(Snapshot):
+    """What is being committed: HEAD with the staged changes laid over it, so its cost follows the diff."""
+
+    def __init__(self, head: Commit) -> None:
+        self.repo = head.repo
+        self.head = head
+        # Started now, to run while the caller reads the learnings. `add -N` entries are not committed.
+        self._diff = self.repo.start(
+            "diff-index", "--cached", "--ita-invisible-in-index", *DIFF_FLAGS, head.treeish, "--"
+        )
+
+    @cached_property
+    def changes(self) -> Changes:
+        output = self.repo.finish(self._diff)
+        if b" U\0" in output and self.repo.run("ls-files", "--unmerged"):
+            raise LoreError(
+                "some files have unresolved conflicts, so there is no commit to check yet",
+                "resolve them, `git add` them, then try again",
+            )
+        return parse_diff(output)
+
+    @cached_property
+    def _filled(self) -> set[str]:
+        return {folder for path, change in self.changes.items() if change.new for folder in ancestors(path)}
+
+    @cached_property
+    def _thinned(self) -> set[str]:
+        return {folder for path, change in self.changes.items() if not change.new for folder in ancestors(path)}
+
+    def entry(self, path: str) -> Entry | None:
+        if path in self._filled:
+            return Entry(FOLDER)
+        if path in self.changes:
+            return self.changes[path].new
+        if path in self._thinned:
+            return Entry(FOLDER) if any(self.entry(f"{path}/{name}") for name in self.head.children(path)) else None
+        return self.head.entry(path)
+
+    def files(self, folder: str = "") -> dict[str, Entry]:
+        found = self.head.files(folder)
+        for path, change in self.changes.items():
+            if folder and not path.startswith(folder + "/"):
+                continue
+            if change.new:
+                found[path] = change.new
+            else:
+                found.pop(path, None)
+        return found

@@ -1,0 +1,120 @@
+"""The files on disk that git does not ignore, and the index for what a sparse checkout omits."""
+
+import os
+import stat
+from collections.abc import Sequence
+
+from lorehooks.errors import LoreError
+from lorehooks.git.repo import split_paths
+from lorehooks.git.snapshot import (
+    DIFF_FLAGS,
+    FILE,
+    FOLDER,
+    KIND_OF_MODE,
+    SUBMODULE,
+    SYMLINK,
+    Change,
+    Changes,
+    Commit,
+    Entry,
+    Snapshot,
+    ancestors,
+    parse_diff,
+)
+
+# Past either number, one listing of everything is cheaper than asking for paths.
+_MOST_PATHS = 100
+_MOST_LISTINGS = 8
+
+
+class WorkingTree(Snapshot):
+    def __init__(self, head: Commit) -> None:
+        self.repo = head.repo
+        self.head = head
+        self._listed: set[str] = set()  # "" once everything is
+        self._listings = 0
+        self._known: dict[str, tuple[str, Entry]] = {}  # path: git's status tag, and its entry in the index
+        self._children: dict[str, set[str]] = {}
+
+    def expect(self, paths: Sequence[str]) -> None:
+        wanted = {path for path in paths if self._listed.isdisjoint(("", path, *ancestors(path)))}
+        if not wanted:
+            return
+        self._listings += 1
+        if "" in wanted or len(wanted) > _MOST_PATHS or self._listings > _MOST_LISTINGS:
+            wanted = {""}
+        listing = ("ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard", "--")
+        for record in split_paths(self.repo.run(*listing, *wanted - {""})):
+            tag, rest = record[0], record[2:]
+            if tag == "?":
+                path, entry = rest.rstrip("/"), Entry(SUBMODULE if rest.endswith("/") else FILE)
+            else:
+                staged, _, path = rest.partition("\t")
+                mode, oid, _ = staged.split(" ")
+                entry = Entry(KIND_OF_MODE.get(mode, FILE), oid)
+            self._known[path] = (tag, entry)
+            for folder in ancestors(path):
+                seen = folder in self._children
+                self._children.setdefault(folder, set()).add(path)
+                if seen:
+                    break
+                path = folder
+        self._listed |= wanted
+
+    def entry(self, path: str) -> Entry | None:
+        self.expect([path])
+        found = self._file(path) if path in self._known else None
+        if not found and any(self.entry(child) for child in self._children.get(path, ())):
+            return Entry(FOLDER)
+        return found
+
+    def _file(self, path: str) -> Entry | None:
+        tag, staged = self._known[path]
+        if staged.kind == SUBMODULE:
+            return staged
+        on_disk = self._on_disk(path)
+        if on_disk and staged.kind == SYMLINK and staged.oid and os.name == "nt":
+            return staged  # Windows checks a symlink out as a plain file
+        return on_disk or (staged if tag == "S" else None)
+
+    def _on_disk(self, path: str) -> Entry | None:
+        try:
+            mode = os.lstat(self.repo.path(path)).st_mode
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        # A tracked folder may have been swapped for a link that leads anywhere.
+        if any(os.path.islink(self.repo.path(folder)) for folder in ancestors(path)):
+            return None
+        return Entry(SYMLINK) if stat.S_ISLNK(mode) else Entry(FILE) if stat.S_ISREG(mode) else None
+
+    def paths(self, folder: str = "") -> list[str]:
+        """What git lists under a folder, without the cost of checking that each is still on disk."""
+        self.expect([folder])
+        return [path for path in self._known if not folder or path.startswith(folder + "/")]
+
+    def files(self, folder: str = "") -> dict[str, Entry]:
+        return {path: entry for path in self.paths(folder) if (entry := self._file(path))}
+
+    def read(self, path: str, limit: int | None = None) -> bytes | None:
+        entry = self.entry(path)
+        if not entry or entry.oid or entry.kind not in (FILE, SYMLINK):
+            return super().read(path, limit)
+        try:
+            if entry.kind == SYMLINK:
+                return os.fsencode(os.readlink(self.repo.path(path)))
+            if limit is not None and os.path.getsize(self.repo.path(path)) > limit:
+                return None
+            with open(self.repo.path(path), "rb") as file:
+                return file.read()
+        except OSError as error:
+            raise LoreError(f"cannot read {path}: {error.strerror}", "check its permissions") from error
+
+    def changes(self, under: Sequence[str] = ()) -> Changes:
+        """How it differs from HEAD. A file that was only saved again may be listed too."""
+        diff = self.repo.start("diff-index", *DIFF_FLAGS, self.head.treeish, "--", *under)
+        untracked = self.repo.run("ls-files", "-z", "--others", "--exclude-standard", "--", *under)
+        changes = parse_diff(self.repo.finish(diff))
+        for path in split_paths(untracked):
+            if entry := self._on_disk(path):
+                changes[path] = Change(changes[path].old if path in changes else None, entry)
+        return changes

@@ -1,0 +1,107 @@
+"""The records that every layer shares.
+
+They are named tuples because importing dataclasses would take a third of the hook's time.
+"""
+
+from typing import Literal, NamedTuple
+
+State = Literal["gone", "moved", "dangling", "changed", "stale", "unjudged"]
+Rule = Literal["path", "declaration", "word"]
+Name = tuple[str, ...]
+
+
+class Touch(NamedTuple):
+    """A path from the repository's root, and optionally a symbol that the file declares."""
+
+    written: str
+    path: str
+    symbol: Name = ()
+    line: int = 0  # in the learning's file
+
+    @property
+    def target(self) -> tuple[str, Name]:
+        """What it names, however it was spelled."""
+        return self.path, self.symbol
+
+
+class Learning(NamedTuple):
+    """A learning's front matter. `Lore.body` reads its text."""
+
+    id: str
+    title: str
+    file: str
+    touches: tuple[Touch, ...] = ()
+    replaces: str = ""
+    author: str = ""
+    date: str = ""  # YYYY-MM-DD wherever the spelling allows
+    status: str = "active"
+    kind: str = ""
+    scope: str = ""
+    standing: bool = False
+    source: str = ""  # the draft or document that it came from
+
+
+class Problem(NamedTuple):
+    """Something wrong with a learning, setting or template, rather than with the code it names."""
+
+    file: str
+    line: int
+    message: str
+    blocking: bool = False
+    key: str = ""  # equal for the same problem in two snapshots
+
+
+class Site(NamedTuple):
+    """A place in the code, as evidence. `line` is 0 for a whole file or folder."""
+
+    path: str
+    line: int = 0
+    text: str = ""
+    column: int = 0
+    width: int = 0
+
+
+class Fate(NamedTuple):
+    """What became of one touch."""
+
+    state: State
+    rule: Rule
+    detail: str
+    kind: str = "file"  # what the touch names: file, folder, method, ...
+    to: str | None = None
+    was: Site | None = None  # in the snapshot before
+    now: Site | None = None  # in the snapshot after
+    suggestions: tuple[str, ...] = ()
+    pinned: Name = ()  # the qualified name that the touch resolved to before
+
+
+class Verdict(NamedTuple):
+    """A touch's fate, and what that means for the change."""
+
+    learning: Learning
+    touch: Touch
+    fate: Fate
+    blocking: bool = False
+    replaced_by: str | None = None
+    repointed_to: str | None = None
+    in_change: bool = True  # False for old debt in files that the change leaves alone
+    unstaged: str | None = None  # a file on disk that would settle it, were it part of the commit
+
+
+class Edit(NamedTuple):
+    """A learning that the change adds, replaces, retires or removes."""
+
+    action: Literal["added", "replaced", "retired", "removed"]
+    learning: Learning
+    successor: Learning | None = None
+
+
+class Report(NamedTuple):
+    verdicts: tuple[Verdict, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    edits: tuple[Edit, ...] = ()
+    live: int = 0  # live learnings, after the change
+
+    @property
+    def ok(self) -> bool:
+        return not any(v.blocking for v in self.verdicts) and not any(p.blocking for p in self.problems)

@@ -1,0 +1,53 @@
+"""Text as people save it, and as it is safe to show."""
+
+import codecs
+
+_MARKED = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+# Joiners and no-break spaces are part of ordinary writing, though Python calls them unprintable.
+_HARMLESS = "\u200c\u200d\u00a0\u202f\u3000"
+
+
+def decode(data: bytes) -> tuple[str, str]:
+    """The text, and an encoding that turns it back into the same bytes. A BOM stays in the text."""
+    likely = [encoding for mark, encoding in _MARKED if data.startswith(mark)]
+    if len(data) > 3 and data[0] and data[2] and not (data[1] or data[3]):
+        likely.append("utf-16-le")
+    elif len(data) > 3 and data[1] and data[3] and not (data[0] or data[2]):
+        likely.append("utf-16-be")
+    for encoding in (*likely, "utf-8", "cp1252"):
+        try:
+            return data.decode(encoding), encoding
+        except UnicodeDecodeError:
+            continue
+    return data.decode("latin-1"), "latin-1"
+
+
+def plain_text(data: bytes) -> str:
+    """The text without its BOM, and with Unix line ends."""
+    return decode(data)[0].removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def composed(text: str) -> str:
+    """Accents in their composed form, so that `é` equals `é` however it was typed."""
+    if text.isascii():
+        return text
+    import unicodedata
+
+    return unicodedata.normalize("NFC", text)
+
+
+def printable(text: str, keep: str = "") -> str:
+    """Text that cannot steer a terminal: control characters, except those in `keep`, are spelled out."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c in keep or c in _HARMLESS else ascii(c)[1:-1] for c in text)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
