@@ -1,0 +1,154 @@
+"""One file into one learning."""
+
+import hashlib
+import re
+
+from lorehooks.learnings.dates import normal_date
+from lorehooks.learnings.document import Unreadable
+from lorehooks.learnings.frontmatter import Field, Scalar, line_at, read_fields, reread_unquoted
+from lorehooks.model import Learning, Problem, Touch
+from lorehooks.text import decode
+from lorehooks.touches import parse_touch
+
+MAX_TOUCHES = 500
+
+_TEXT_KEYS = ("title", "id", "author", "date", "status", "kind", "scope", "standing", "source")
+_DECIDING_KEYS = ("touches", "replaces")
+_OUR_KEYS = frozenset(_TEXT_KEYS + _DECIDING_KEYS)
+_TRAIL_KEYS = frozenset(("branch", "cost", "src", "applies", "evidence", "skill", "check", "enforce", "wall"))
+_NOTHING = ("", "~", "null")
+_GLUED_COMMENT = re.compile(r"[ \t]+#[^\s#][^\r\n]*")
+_TRAIL_ID = re.compile(r"l-[0-9a-f]{6,16}", re.IGNORECASE)
+
+
+def parse_learning(file: str, data: bytes) -> tuple[Learning | None, list[Problem]]:
+    """The learning, if there is one, and what is wrong with the file. One bad touch does not hide the others."""
+    reader = _Reader(file, decode(data)[0])
+    try:
+        return reader.learning(), reader.problems
+    except Unreadable as error:
+        return None, [Problem(file, error.line, error.message, key=file)]
+
+
+def touch_places(text: str) -> list[Scalar]:
+    """Where each touch is written in a learning's text."""
+    field = _Reader("", text).fields().get("touches")
+    return field.values if field else []
+
+
+class _Reader:
+    def __init__(self, file: str, text: str) -> None:
+        self._file = file
+        self._text = text
+        self.problems: list[Problem] = []
+
+    def learning(self) -> Learning:
+        fields = self.fields()
+        values = {key: self._text_of(fields[key]) for key in _TEXT_KEYS if key in fields}
+        if not values.get("title"):
+            raise Unreadable(1, "it has no title; add a `title:` line to the front matter")
+        name = self._file.rpartition("/")[2].encode("utf-8", "surrogateescape")
+        return Learning(
+            id=_normal_id(values.get("id", "")) or "l-" + hashlib.sha1(name, usedforsecurity=False).hexdigest()[:6],
+            title=values["title"],
+            file=self._file,
+            touches=self._touches(fields["touches"]) if "touches" in fields else (),
+            replaces=self._replaces(fields["replaces"]) if "replaces" in fields else "",
+            author=values.get("author", ""),
+            date=normal_date(values.get("date", "")),
+            status=values.get("status", "").lower() or "active",
+            kind=values.get("kind", "").lower(),
+            scope=values.get("scope", "").lower(),
+            standing=values.get("standing", "").lower() in ("true", "yes", "on"),
+            source=values.get("source", ""),
+        )
+
+    def fields(self) -> dict[str, Field]:
+        found = read_fields(self._text)
+        if any(self._misread(field) for field in found):
+            found = reread_unquoted(self._text)
+        fields: dict[str, Field] = {}
+        for field in found:
+            key = field.key.value.strip().lower()
+            if key not in _OUR_KEYS:
+                if key not in _TRAIL_KEYS:
+                    self._check_near_miss(field.key)
+            elif key in fields:
+                raise Unreadable(self._line(field.key), f"`{key}` is given twice; keep one, with all that it needs")
+            else:
+                fields[key] = field
+        return fields
+
+    def _misread(self, field: Field) -> bool:
+        """Valid YAML that is not what was meant: `title: Fix #12`, `title: !important`, `- [id]`."""
+        key = field.key.value.lower()
+        if key == "title" and field.shape == "text":
+            title = field.values[0]
+            first = self._text[title.start]
+            return first == "!" or (first not in "\"'|>" and bool(_GLUED_COMMENT.match(self._text, title.end)))
+        return key == "touches" and field.shape == "nested" and ": " not in self._written(field)
+
+    def _written(self, field: Field) -> str:
+        return self._text[field.values[0].start : field.values[-1].end] if field.values else ""
+
+    def _check_near_miss(self, key: Scalar) -> None:
+        import difflib
+
+        for meant in difflib.get_close_matches(key.value.lower()[:40], _DECIDING_KEYS, n=1, cutoff=0.8):
+            if not key.value.lower().startswith("replaced"):  # a note in the other direction
+                self._report(key, f"`{key.value}` is not read; rename it to `{meant}`, or to something unlike it")
+
+    def _text_of(self, field: Field) -> str:
+        if field.shape != "text":
+            key = field.key.value.lower()
+            if key in ("source", "scope", "kind"):
+                return ""  # common words, which another tool may use for richer values
+            raise Unreadable(self._line(field.key), f"`{key}` must be one piece of text; put it in double quotes")
+        scalar = field.values[0]
+        is_null = scalar.value in _NOTHING and self._text[scalar.start] not in "\"'"
+        return "" if is_null else scalar.value.strip()
+
+    def _replaces(self, field: Field) -> str:
+        ids = [value.value.strip() for value in field.values if value.value not in _NOTHING]
+        if field.shape == "nested" or len(ids) > 1 or any("," in id or " " in id for id in ids):
+            raise Unreadable(
+                self._line(field.key),
+                "`replaces` takes one id; for several, run `lorehooks note --replaces A --replaces B`",
+            )
+        if ids and ids[0].lower().endswith(".md"):
+            self._report(field.key, "`replaces` names a file, so it replaces nothing; write that learning's id")
+            return ""
+        return _normal_id(ids[0]) if ids else ""
+
+    def _touches(self, field: Field) -> tuple[Touch, ...]:
+        if field.shape == "nested":
+            raise Unreadable(self._line(field.key), '`touches` must be a list of lines such as `- "path#symbol"`')
+        if len(field.values) > MAX_TOUCHES:
+            raise Unreadable(
+                self._line(field.key), f"it has over {MAX_TOUCHES} touches; name their folders, or split the learning"
+            )
+        touches = []
+        for scalar in field.values:
+            if scalar.value in _NOTHING:
+                continue
+            comment = _GLUED_COMMENT.match(self._text, scalar.end)
+            if comment and " " not in comment[0].strip() and self._text[scalar.start] not in "\"'":
+                meant = scalar.value + comment[0].strip()
+                self._report(
+                    scalar, f'YAML reads `{comment[0].strip()}` as a comment; write "{meant}", or `# ` for one'
+                )
+            try:
+                touches.append(parse_touch(scalar.value, self._line(scalar)))
+            except ValueError as error:
+                self._report(scalar, str(error))
+        return tuple(touches)
+
+    def _line(self, scalar: Scalar) -> int:
+        return line_at(self._text, scalar.start)
+
+    def _report(self, scalar: Scalar, message: str) -> None:
+        self.problems.append(Problem(self._file, self._line(scalar), message, key=f"{self._file} {message}"))
+
+
+def _normal_id(written: str) -> str:
+    return written.lower() if _TRAIL_ID.fullmatch(written) else written

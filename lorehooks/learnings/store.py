@@ -1,0 +1,119 @@
+"""Reading a snapshot's learnings. A commit's are cached by object id; all others are a commit's plus a diff."""
+
+from typing import TYPE_CHECKING
+
+from lorehooks.cache import Cache
+from lorehooks.git.snapshot import FILE, FOLDER, Changes, Commit, Entry, Snapshot, ancestors
+from lorehooks.learnings.lore import Lore, Summary
+from lorehooks.learnings.rows import MAX_BYTES, OID, Rows, read_rows
+from lorehooks.model import Problem
+from lorehooks.settings import SETTINGS_FILE, TRAIL_FOLDER, Settings, parse_settings
+
+if TYPE_CHECKING:
+    from lorehooks.git.worktree import WorkingTree
+
+
+def commit_lore(commit: Commit) -> Lore:
+    settings, problems = _cached_settings(commit)
+    # The folders are part of the key, since they decide what each file is read as.
+    scope = "\0".join(settings.folders) + "\n"
+    key = scope + " ".join(str(_root_entry(commit, root)) for root in roots(settings))
+    cache = Cache(commit.repo.common_dir, "summary")
+    cached = cache.get(key)
+    summary = cached and Summary(cached[0].split("\0"), tuple(Problem(*each) for each in cached[1]), cached[2])
+    lore = Lore(commit, settings, problems, lambda: _cached_rows(commit, settings, scope, key), summary)
+    if not cached and lore.rows:
+        paths, faults, live = lore.summary
+        cache.put(key, ("\0".join(paths), tuple(map(tuple, faults)), live))
+    return lore
+
+
+def changed_lore(before: Lore, after: Snapshot, changes: Changes, *, keep_folders: bool = False) -> Lore:
+    """The learnings of `after`; `before` itself if the changes leave them alone.
+
+    With `keep_folders`, a folder that the changes drop from the settings is still read.
+    """
+    settings, problems = before.settings, before.settings_problems
+    if SETTINGS_FILE in changes:
+        settings, problems = read_settings(after)
+        if keep_folders:
+            settings = settings._replace(folders=tuple(dict.fromkeys(settings.folders + before.settings.folders)))
+        if settings.folders != before.settings.folders:
+            return Lore(after, settings, problems, lambda: read_rows(after, _files(after, settings), settings.folders))
+    prefixes = tuple(root + "/" for root in roots(settings))
+    above = {folder for prefix in prefixes for folder in ancestors(prefix)}
+    changed = {path: change.new for path, change in changes.items() if path.startswith(prefixes) or path in above}
+    if not changed:
+        return before
+    kept = {path: row for path, row in before.rows.items() if path not in changed}
+    rows = kept | read_rows(after, {path: entry for path, entry in changed.items() if entry}, settings.folders)
+    return Lore(after, settings, problems, lambda: rows)
+
+
+def working_lore(tree: "WorkingTree") -> Lore:
+    """The learnings on disk, committed or not."""
+    head = commit_lore(tree.head)
+    return changed_lore(head, tree, tree.changes(roots(head.settings)))
+
+
+def roots(settings: Settings) -> list[str]:
+    """The folders whose files decide a snapshot's lore."""
+    folders = dict.fromkeys((".lore", TRAIL_FOLDER, *settings.folders))
+    return [folder for folder in folders if folders.keys().isdisjoint(ancestors(folder))]
+
+
+def _root_entry(snapshot: Snapshot, root: str) -> tuple[str, Entry] | None:
+    """The root's folder, or the file, symlink or submodule that stands in its way."""
+    for path in [*reversed(list(ancestors(root))), root]:
+        entry = snapshot.entry(path)
+        if not entry:
+            return None
+        if entry.kind != FOLDER or path == root:
+            return path, entry
+    return None
+
+
+def _files(snapshot: Snapshot, settings: Settings) -> dict[str, Entry]:
+    files = {}
+    for path, entry in filter(None, (_root_entry(snapshot, root) for root in roots(settings))):
+        files.update(snapshot.files(path) if entry.kind == FOLDER else {path: entry})
+    return files
+
+
+def _cached_rows(commit: Commit, settings: Settings, scope: str, key: str) -> Rows:
+    cache = Cache(commit.repo.common_dir, "rows")
+    rows: Rows | None = cache.get(key)
+    if rows is None:
+        files = _files(commit, settings)
+        newest = cache.newest()
+        known: Rows = newest[1] if newest and newest[0].startswith(scope) else {}
+        rows = {path: row for path, row in known.items() if row[OID] and files.get(path) == (FILE, row[OID])}
+        rows |= read_rows(commit, {path: entry for path, entry in files.items() if path not in rows}, settings.folders)
+        if rows:
+            cache.put(key, rows)
+    return rows
+
+
+def read_settings(snapshot: Snapshot) -> tuple[Settings, tuple[Problem, ...]]:
+    entry = snapshot.entry(SETTINGS_FILE)
+    if not entry:
+        return Settings(), ()
+    data = snapshot.read(SETTINGS_FILE, MAX_BYTES) if entry.kind == FILE else None
+    if data is None:
+        message = f"it must be a plain file of at most {MAX_BYTES // 1024} KiB; the default settings apply until it is"
+        return Settings(), (Problem(SETTINGS_FILE, 1, message, key=SETTINGS_FILE),)
+    settings, problems = parse_settings(data)
+    return settings, tuple(problems)
+
+
+def _cached_settings(commit: Commit) -> tuple[Settings, tuple[Problem, ...]]:
+    """Cached because importing the TOML parser takes longer than the rest of a clean check."""
+    entry = commit.entry(SETTINGS_FILE)
+    if not entry:
+        return Settings(), ()
+    cache = Cache(commit.repo.common_dir, "settings")
+    if cached := cache.get(str(entry)):
+        return Settings(*cached[0]), tuple(Problem(*each) for each in cached[1])
+    settings, problems = read_settings(commit)
+    cache.put(str(entry), (tuple(settings), tuple(map(tuple, problems))))
+    return settings, problems

@@ -1,0 +1,62 @@
+"""The text and file name of a new learning."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+from lorehooks.model import Learning
+from lorehooks.templating import render
+
+DECIDED, RULED_OUT, WATCH_OUT = "Decided", "Tried and ruled out", "Watch out"
+
+_PLAIN = re.compile(r"[^\W\d_][\w .,;()'/+-]*[\w.)]")
+_NOT_TEXT_TO_YAML = ("true", "false", "yes", "no", "on", "off", "null")
+
+
+def double_quoted(text: str) -> str:
+    """A YAML string on one line. Accents stay readable, and whatever YAML would fold or reject is escaped."""
+    return '"' + "".join(map(_escaped, text)) + '"'
+
+
+def _escaped(character: str) -> str:
+    if character in '"\\':
+        return "\\" + character
+    if character.isprintable():
+        return character
+    return f"\\u{ord(character):04x}" if ord(character) <= 0xFFFF else f"\\U{ord(character):08x}"
+
+
+def _scalar(text: str) -> str:
+    return text if _PLAIN.fullmatch(text) and text.lower() not in _NOT_TEXT_TO_YAML else double_quoted(text)
+
+
+def learning_text(learning: Learning, sections: Mapping[str, str]) -> str:
+    fields = {
+        "title": _scalar(learning.title),
+        "id": learning.id,
+        "author": learning.author and _scalar(learning.author),
+        "date": learning.date,
+        "status": learning.status != "active" and _scalar(learning.status),
+        "kind": learning.kind and _scalar(learning.kind),
+        "standing": learning.standing and "true",
+        "replaces": learning.replaces and _scalar(learning.replaces),
+        "source": learning.source and _scalar(learning.source),
+    }
+    return render(
+        "learning.md.j2",
+        fields={key: value for key, value in fields.items() if value},
+        touches=[double_quoted(touch.written) for touch in learning.touches],
+        sections=sections,
+    )
+
+
+def file_name(learning: Learning, attempt: int) -> str:
+    """`DATE-slug-author.md`, and `-2` and so on after a first attempt."""
+    parts = (learning.date, _slug(learning.title, 50) or "learning", _slug(learning.author, 24))
+    return "-".join(filter(None, parts)) + (f"-{attempt}" if attempt > 1 else "") + ".md"
+
+
+def _slug(text: str, most: int) -> str:
+    letters = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    slug = "-".join(re.findall(r"[a-z0-9]+", letters.lower()))
+    return slug if len(slug) <= most else slug[: most + 1].rpartition("-")[0] or slug[:most]
