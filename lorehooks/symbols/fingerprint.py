@@ -1,0 +1,69 @@
+"""A declaration's code without its name, comments or layout."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from lorehooks.model import Name
+from lorehooks.symbols.grammar import Language
+
+# Formatters add and drop these. What they mean is in the tree's shape, which is kept.
+_PUNCTUATION = frozenset((",", ";", "(", ")", "\n", "\\\n", "line_continuation"))
+_OWN_NAME, _OWNER_NAME = b"\1", b"\2"
+
+
+class Body(NamedTuple):
+    fingerprint: int  # equal for the same code, within one process
+    tokens: list[bytes]
+    words: int  # how many tokens are names or literals
+
+
+def body_of(nodes: Sequence[Node], name: Name, language: Language) -> Body:
+    # Every use of the name is masked, so a recursive function or a renamed class still matches.
+    masks = {part.encode(): _OWNER_NAME for part in name[-2:-1]} | {name[-1].encode(): _OWN_NAME}
+    shape: list[str | bytes] = []
+    tokens: list[bytes] = []
+    words = 0
+    pending: list[Node | None] = list(reversed(nodes))
+    while pending:
+        node = pending.pop()
+        if node is None:
+            shape.append("")
+            continue
+        kind = node.type
+        if kind in _PUNCTUATION or "comment" in kind or (kind in language.remarks and language.remarks[kind](node)):
+            continue
+        if node.child_count and not _has_bare_text(node):
+            if kind not in language.layout:
+                shape.append(kind)
+                pending.append(None)
+            pending += reversed(node.children)
+        elif token := _token(node, kind):
+            token = masks.get(token, token)
+            shape.append(token)
+            tokens.append(token)
+            words += node.is_named and token not in (_OWN_NAME, _OWNER_NAME)
+    return Body(hash(tuple(shape)), tokens, words)
+
+
+def _has_bare_text(node: Node) -> bool:
+    """Whether this is a literal whose children leave some of its text out, as around an escape."""
+    kind = node.type
+    if not ("string" in kind or "char" in kind or "heredoc" in kind or kind == "format_specifier"):
+        return False
+    text, start, at = node.text or b"", node.start_byte, 0
+    for child in node.children:
+        if text[at : child.start_byte - start].strip(b" \t\n\\" if "concat" in kind else b""):
+            return True
+        at = child.end_byte - start
+    return at < len(text)
+
+
+def _token(node: Node, kind: str) -> bytes:
+    text = node.text or b""
+    if kind in ("'", "string_start", "string_end"):
+        return text.lower().replace(b"'", b'"')
+    if kind == "jsx_text":
+        return b" ".join(text.split())
+    return b"" if kind == "empty_statement" else text

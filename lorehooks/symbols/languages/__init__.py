@@ -1,0 +1,1 @@
+"""One table for each language. `symbols/registry.py` says which files each one reads."""

@@ -1,0 +1,193 @@
+"""One file's declarations, by qualified name."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from lorehooks.model import Name, Site
+from lorehooks.symbols.fingerprint import Body, body_of
+from lorehooks.symbols.grammar import CLOSURE, FUNCTIONS, SCOPE, VALUES, Found, Language, Scope
+from lorehooks.symbols.registry import load, tables_for
+from lorehooks.text import composed, plain_text
+
+_SIGILS = "#$@"
+
+
+class Declaration(NamedTuple):
+    name: Name
+    kind: str
+    at: Node  # the name in the source
+    nodes: tuple[Node, ...]  # its code, with any attributes before it
+    weak: bool
+
+    @property
+    def lines(self) -> range:
+        return range(self.nodes[0].start_point[0] + 1, self.nodes[-1].end_point[0] + 2)
+
+
+class Outline:
+    def __init__(self, path: str, data: bytes) -> None:
+        self.path = path
+        self.text = composed(plain_text(data))
+        self.language: Language | None = None
+        self._root: Node | None = None
+        self._bodies: dict[Name, Body] = {}
+        for table in tables_for(path, self.text):
+            language, parser = load(table)
+            root = parser.parse(self.text.encode()).root_node
+            if self._root is None or _damage(root) < _damage(self._root):
+                self.language, self._root = language, root
+            if not root.has_error:
+                break
+
+    @property
+    def has_error(self) -> bool:
+        return self._root is not None and self._root.has_error
+
+    @cached_property
+    def errors(self) -> set[bytes]:
+        """The code that the grammar could not read, to tell old errors from new."""
+        return {b"".join((node.text or b"").split()) for node in _errors(self._root)} if self._root else set()
+
+    @cached_property
+    def declarations(self) -> dict[Name, list[Declaration]]:
+        """Overloads and redefinitions share a name."""
+        by_name: dict[Name, list[Declaration]] = {}
+        if self._root and self.language:
+            for declaration in _walk(self._root, self.language):
+                by_name.setdefault(declaration.name, []).append(declaration)
+        return by_name
+
+    @cached_property
+    def _by_last_part(self) -> dict[str, list[Name]]:
+        names: dict[str, list[Name]] = {}
+        for name in self.declarations:
+            names.setdefault(name[-1].lstrip(_SIGILS), []).append(name)
+        return names
+
+    def resolve(self, symbol: Name) -> list[Name]:
+        """The names that a touch means: an exact one first, else any that end so, with or without a sigil."""
+        if symbol in self.declarations:
+            return [symbol]
+        alike = self._by_last_part.get(symbol[-1].lstrip(_SIGILS), [])
+        ending = [name for name in alike if name[-len(symbol) :] == symbol]
+        return ending or [name for name in alike if name[-len(symbol) : -1] == symbol[:-1]]
+
+    @cached_property
+    def _by_owner(self) -> dict[Name, list[Name]]:
+        names: dict[Name, list[Name]] = {}
+        for name in self.declarations:
+            names.setdefault(name[:-1], []).append(name)
+        return names
+
+    def members(self, owner: Name) -> list[Name]:
+        return self._by_owner.get(owner, [])
+
+    def main(self, name: Name) -> list[Declaration]:
+        """A name's declarations, without those that only carry the name where there is a real one."""
+        every = self.declarations[name]
+        return [each for each in every if not each.weak] or every[:1]
+
+    def surviving(self, name: Name, before: "Outline") -> bool:
+        """Whether a declaration of an earlier version of the file is still here.
+
+        A weak namesake that was there all along does not stand in for it, unless both are the same field.
+        """
+        if name not in self.declarations:
+            return False
+        was, now = before.main(name)[0], self.main(name)[0]
+        if was.weak or not now.weak or was.kind == now.kind == "field":
+            return True
+        return not any(each.weak for each in before.declarations[name])
+
+    def kind(self, name: Name) -> str:
+        return self.main(name)[0].kind
+
+    def body(self, name: Name) -> Body:
+        if name not in self._bodies:
+            assert self.language
+            self._bodies[name] = body_of([n for each in self.main(name) for n in each.nodes], name, self.language)
+        return self._bodies[name]
+
+    def enclosing(self, line: int) -> list[Name]:
+        """The declarations around a line, innermost first."""
+        around = [(len(d.lines), d.name) for each in self.declarations.values() for d in each if line in d.lines]
+        return list(dict.fromkeys(name for _, name in sorted(around, key=lambda pair: (pair[0], -len(pair[1])))))
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def site(self, name: Name) -> Site:
+        at = self.main(name)[0].at
+        row, column = at.start_point
+        line = self._lines[row]
+        width = len((at.text or b"").decode(errors="replace").partition("\n")[0])
+        return Site(self.path, row + 1, line, len(line.encode()[:column].decode(errors="ignore")), width)
+
+    def word_site(self, word: str) -> Site | None:
+        """Where the text first has this whole word."""
+        match = re.search(rf"(?<![\w$]){re.escape(word)}(?![\w$])", self.text)
+        if not match:
+            return None
+        row = self.text.count("\n", 0, match.start())
+        column = match.start() - self.text.rfind("\n", 0, match.start()) - 1
+        return Site(self.path, row + 1, self._lines[row], column, len(word))
+
+
+def _walk(root: Node, language: Language) -> Iterator[Declaration]:
+    rules = language.rules
+    pending = [(root, Scope())]  # a stack, as generated code can nest deeper than Python recurses
+    while pending:
+        node, scope = pending.pop()
+        inside = scope
+        if rule := rules.get(node.type):
+            for each in rule(node, scope):
+                if each.kind in VALUES and scope.local and each.within is None:
+                    continue
+                name = (scope.name if each.within is None else each.within) + each.name
+                if each.kind not in (SCOPE, CLOSURE) and all(name):
+                    is_member = each.kind == "function" and scope.owner and name[:-1] == scope.owner
+                    nodes = _with_prefixes(each.span or node, language)
+                    kind = "method" if is_member else each.kind
+                    yield Declaration(name, kind, each.at, nodes, each.weak or scope.weak)
+                inside = _entered(each, name, scope)
+        if node.named_child_count:
+            pending += [(child, inside) for child in reversed(node.named_children)]
+
+
+def _entered(each: Found, name: Name, scope: Scope) -> Scope:
+    if each.kind == CLOSURE:
+        return scope if scope.local else scope._replace(local=True, weak=True)
+    if each.kind in FUNCTIONS:
+        return Scope(name, scope.owner if each.within is None else each.within, True, scope.weak or each.weak)
+    if each.kind in VALUES:
+        return scope if scope.local else scope._replace(name=name)
+    return Scope(name, () if each.kind in ("namespace", "module") else name, False, scope.weak)
+
+
+def _with_prefixes(node: Node, language: Language) -> tuple[Node, ...]:
+    nodes = [node]
+    earlier = node.prev_named_sibling if language.prefixes else None
+    while earlier and (earlier.type in language.prefixes or earlier.is_extra):
+        if not earlier.is_extra:
+            nodes.insert(0, earlier)
+        earlier = earlier.prev_named_sibling
+    return tuple(nodes)
+
+
+def _errors(root: Node) -> Iterator[Node]:
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if node.is_error or any(child.is_missing for child in node.children):
+            yield node
+        if not node.is_error:
+            pending += [child for child in node.children if child.has_error]
+
+
+def _damage(root: Node) -> int:
+    return sum(1 + (node.end_byte - node.start_byte if node.is_error else 0) for node in _errors(root))

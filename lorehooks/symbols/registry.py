@@ -1,0 +1,55 @@
+"""Which grammar reads a file, and loading it."""
+
+import importlib
+import re
+from functools import cache
+
+import tree_sitter
+
+from lorehooks.errors import LoreError
+from lorehooks.symbols.grammar import Language
+
+# A table is `module.NAME` under languages/. Of several, the first that reads the file without error is used.
+_BY_ENDING = {
+    ".py .pyi .pyw": ("python.PYTHON",),
+    ".js .jsx .mjs .cjs": ("javascript.JAVASCRIPT", "typescript.TSX"),
+    ".ts .mts .cts": ("typescript.TYPESCRIPT",),
+    ".tsx": ("typescript.TSX",),
+    ".go": ("go.GO",),
+}
+_ENDING_OF_INTERPRETER = {"python": ".py", "node": ".js"}
+
+_TABLES = {ending: tables for endings, tables in _BY_ENDING.items() for ending in endings.split()}
+_SHEBANG = re.compile(r"#!\s*\S*?(?:env\s+(?:-\S+\s+)*)?([a-z]+)[\d.]*(?:\s|$)")
+
+
+def _ending(path: str) -> str:
+    _, dot, ending = path.rpartition("/")[2].rpartition(".")
+    return dot + ending.lower() if dot else ""
+
+
+def may_have_grammar(path: str) -> bool:
+    """Whether the file is worth reading for declarations. A script may have no ending."""
+    return _ending(path) in _TABLES or not _ending(path)
+
+
+def tables_for(path: str, text: str) -> tuple[str, ...]:
+    ending = _ending(path)
+    if not ending and (shebang := _SHEBANG.match(text[:200])):
+        ending = _ENDING_OF_INTERPRETER.get(shebang[1], "")
+    return _TABLES.get(ending, ())
+
+
+@cache
+def load(table: str) -> tuple[Language, tree_sitter.Parser]:
+    module, _, name = table.partition(".")
+    language: Language = getattr(importlib.import_module(f"lorehooks.symbols.languages.{module}"), name)
+    try:
+        grammar = getattr(importlib.import_module(language.package), language.entry)()
+        return language, tree_sitter.Parser(tree_sitter.Language(grammar))
+    except Exception as error:
+        # Falling back to the whole-word rule would let deletions through unnoticed.
+        raise LoreError(
+            f"the grammar {language.package} failed to load: {error}",
+            "reinstall lorehooks (under pre-commit, run `pre-commit clean`)",
+        ) from error
