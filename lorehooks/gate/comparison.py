@@ -1,0 +1,80 @@
+"""The two snapshots that the gate compares, for a commit, a range or a push."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from lorehooks.errors import LoreError
+from lorehooks.git import refs
+from lorehooks.git.repo import Repo
+from lorehooks.git.snapshot import Changes, Commit, Index, Snapshot
+from lorehooks.learnings.lore import Lore
+from lorehooks.learnings.store import changed_lore, commit_lore
+from lorehooks.model import Learning
+
+
+class Excuse:
+    """A commit whose debt the change only inherits: a merged branch, or the default branch under a push."""
+
+    def __init__(self, commit: Commit, before: Commit) -> None:
+        self.commit = commit
+        self._before = before
+
+    @cached_property
+    def lore(self) -> Lore:
+        return commit_lore(self.commit)
+
+    @cached_property
+    def lore_at_fork(self) -> Lore:
+        repo, ours, theirs = self.commit.repo, self._before.oid, self.commit.oid
+        return commit_lore(Commit(repo, refs.merge_base(repo, ours, theirs) if ours and theirs else None))
+
+
+class Comparison:
+    def __init__(
+        self, before: Commit, after: Snapshot, read_changes: Callable[[], Changes], excuses: Sequence[str] = ()
+    ) -> None:
+        self.repo = before.repo
+        self.before = before
+        self.after = after
+        self.excuses = [Excuse(Commit(self.repo, oid), before) for oid in excuses]
+        # In this order, git works out the diff while the learnings load.
+        self.lore_before = commit_lore(before)
+        self.changes = read_changes()
+        self.lore_after = changed_lore(self.lore_before, after, self.changes, keep_folders=True)
+
+    def body(self, learning: Learning) -> str:
+        """The text of a learning from either side."""
+        is_old = learning == self.lore_before.get(learning.id, learning.file)
+        return (self.lore_before if is_old else self.lore_after).body(learning)
+
+
+def staged(repo: Repo) -> Comparison:
+    """HEAD against what is being committed."""
+    index = Index(Commit(repo, repo.head))
+    return Comparison(index.head, index, lambda: index.changes, refs.merging(repo))
+
+
+def between(repo: Repo, before: str | None, after: str, excuses: Sequence[str] = ()) -> Comparison:
+    """One commit against another, by id. With no `before`, everything is new."""
+    old, new = Commit(repo, before), Commit(repo, after)
+    return Comparison(old, new, lambda: old.changes_to(new), excuses)
+
+
+def ranged(repo: Repo, from_ref: str, to_ref: str = "HEAD") -> Comparison:
+    """Where two refs meet, against the second."""
+    start, end = refs.resolve(repo, from_ref), refs.resolve(repo, to_ref)
+    base = refs.merge_base(repo, start, end)
+    if not base:
+        remedy = "run `git fetch --unshallow`" if refs.is_shallow(repo) else "give two refs that share history"
+        raise LoreError(f"{from_ref} and {to_ref} have no common ancestor in this clone", remedy)
+    return between(repo, base, end)
+
+
+def pushed(repo: Repo, old_tip: str | None, new_tip: str, remote: str = "origin") -> Comparison:
+    """What a push adds to a branch. `old_tip` is None for a new branch, and may be a commit never fetched."""
+    end = refs.resolve(repo, new_tip)
+    default = refs.default_branch(repo, remote)
+    meeting = refs.merge_base(repo, f"refs/remotes/{default}", end) if default else None
+    start = refs.find_commit(repo, old_tip) if old_tip else None
+    base = (refs.merge_base(repo, start, end) if start else None) or meeting
+    return between(repo, base, end, [meeting] if meeting and meeting != base else [])

@@ -1,0 +1,62 @@
+"""What a change does to the learnings themselves."""
+
+from collections.abc import Iterator
+
+from lorehooks.gate.comparison import Comparison
+from lorehooks.gate.judge import changed_files, lists
+from lorehooks.model import Edit, Problem, Verdict
+from lorehooks.probe import Prober
+from lorehooks.settings import SETTINGS_FILE
+
+
+def edits(comparison: Comparison) -> Iterator[Edit]:
+    before, after = comparison.lore_before, comparison.lore_after
+    left, arrived = changed_files(before, after)
+    heirs = set()
+    for learning in map(before.at, left):
+        version = after.get(learning.id, learning.file)
+        if descendants := after.descendants(learning.id):
+            heir = next((each for each in descendants if after.is_live(each.file)), descendants[-1])
+            heirs.add(heir.file)
+            yield Edit("retired" if heir.status == "retired" else "replaced", learning, heir)
+        elif not version or not after.is_live(version.file):
+            yield Edit("removed", learning)
+    for learning in map(after.at, arrived):
+        earlier = before.get(learning.id, learning.file)
+        if learning.file not in heirs and not (earlier and before.is_live(earlier.file)):
+            yield Edit("added", learning)
+
+
+def weakenings(comparison: Comparison, verdicts: list[Verdict]) -> Iterator[Problem]:
+    """Learnings that stop guarding code with no successor. That is allowed, and reviewers should see it."""
+    before, after = comparison.lore_before, comparison.lore_after
+    prober = Prober(comparison.after)
+    broken = {(v.learning.file, v.touch.target) for v in verdicts if v.fate.state in ("gone", "moved")}
+    refused = {v.learning.file for v in verdicts if v.blocking}
+    unreadable = {problem.key for problem in after.problems}
+    for learning in map(before.at, changed_files(before, after)[0]):
+        if after.successors(learning.id) or learning.file in unreadable or learning.file in refused:
+            continue
+        version = after.get(learning.id, learning.file)
+        remedy = f'to say why, run `lorehooks note --replaces {learning.id} --retire "<reason>"`'
+        if not version:
+            yield Problem(learning.file, 1, f"{learning.id} is deleted with no successor; {remedy}")
+        elif not after.is_live(version.file):
+            yield Problem(version.file, 1, f"{learning.id} is no longer live, and has no successor; {remedy}")
+        else:
+            for touch in learning.touches:
+                is_dropped = not lists(version, touch) and (learning.file, touch.target) not in broken
+                if is_dropped and prober.probe(touch).status == "holds":
+                    message = f"{learning.id} no longer guards `{touch.written}`, which is still there; is that meant?"
+                    yield Problem(version.file, touch.line, message)
+    yield from _dropped_folders(comparison)
+
+
+def _dropped_folders(comparison: Comparison) -> Iterator[Problem]:
+    if SETTINGS_FILE not in comparison.changes:
+        return
+    from lorehooks.learnings.store import read_settings
+
+    kept = read_settings(comparison.after)[0].folders
+    for folder in sorted({file.rpartition("/")[0] for file in comparison.lore_after.live_files()}.difference(kept)):
+        yield Problem(SETTINGS_FILE, 1, f"the learnings in {folder}/ will no longer be read; list it in `folders`")

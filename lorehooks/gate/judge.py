@@ -1,0 +1,154 @@
+"""From each touch's fate to its verdict: what settles a broken touch, and what excuses one."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from lorehooks.gate.comparison import Comparison
+from lorehooks.git.snapshot import FILE
+from lorehooks.learnings.lore import Lore
+from lorehooks.model import Fate, Learning, Touch, Verdict
+from lorehooks.probe import Prober
+from lorehooks.progress import with_progress
+from lorehooks.touches import backticked_names, parse_touch
+from lorehooks.trace import Tracer, absence
+
+Claim = tuple[Learning, Touch]
+
+
+def changed_files(before: Lore, after: Lore) -> tuple[list[str], list[str]]:
+    """The learnings live before, and those live after, whose file or liveness the change alters."""
+    if before is after:
+        return [], []
+    was, now = set(before.live_files()), set(after.live_files())
+    same = {file for file in was & now if before.rows[file] == after.rows[file]}
+    return sorted(was - same), sorted(now - same)
+
+
+def lists(learning: Learning | None, touch: Touch) -> bool:
+    return learning is not None and any(each.target == touch.target for each in learning.touches)
+
+
+def live_version(lore: Lore, learning: Learning) -> Learning | None:
+    """The same learning in another snapshot, if it is live there."""
+    version = lore.get(learning.id, learning.file)
+    return version if version and lore.is_live(version.file) else None
+
+
+class Judge:
+    def __init__(self, comparison: Comparison) -> None:
+        self._before, self._after = comparison.lore_before, comparison.lore_after
+        self._tracer = Tracer(comparison.before, comparison.after, comparison.changes)
+        self._excuses = [(excuse, Prober(excuse.commit)) for excuse in comparison.excuses]
+        self._trace = cache(self._tracer.trace)
+
+    def verdicts(self, met: set[str], linked: set[str], everything: bool) -> list[Verdict]:
+        _, arrived = changed_files(self._before, self._after)
+        learnings = self._before.live() if everything else self._before.touching(met | linked)
+        claims = [
+            (learning, touch)
+            for learning in learnings
+            for touch in _distinct(learning)
+            if everything or touch.path in met or touch.path in linked
+        ]
+        found = [*self._old_claims(claims, met), *self._new_claims([self._after.at(file) for file in arrived])]
+        found = self._with_repointings(found)
+        excused = [self._excused(verdict) if verdict.blocking else verdict for verdict in found]
+        return sorted(excused, key=lambda v: (not v.blocking, v.learning.file, v.touch.line))
+
+    def _old_claims(self, claims: list[Claim], met: set[str]) -> Iterator[Verdict]:
+        """The learnings that were live before, as they were written before."""
+        for learning, touch in with_progress(sorted(claims, key=lambda c: c[1].path), "Checking touches", len(claims)):
+            fate = self._trace(touch._replace(line=0))
+            if fate is None:
+                continue
+            if fate.state in ("gone", "moved"):
+                successors = self._after.successors(learning.id)
+                replaced_by = successors[0].id if successors else None
+                yield Verdict(learning, touch, fate, blocking=not successors, replaced_by=replaced_by)
+            elif lists(live_version(self._after, learning), touch):
+                in_change = touch.path in met or fate.state == "changed"
+                yield Verdict(learning, touch, self._with_named_losses(learning, touch, fate), in_change=in_change)
+
+    def _with_named_losses(self, learning: Learning, touch: Touch, fate: Fate) -> Fate:
+        """Where a learning names only the file, say which declarations in its text the change removes."""
+        if fate.state != "changed" or touch.symbol or fate.kind != FILE or not fate.was:
+            return fate
+        listed = {each.symbol[-1] for each in learning.touches if each.symbol and each.path == touch.path}
+        names = backticked_names(f"{learning.title}\n{self._before.body(learning)}")
+        names = [name for name in names if name[-1] not in listed]
+        if names and (removed := self._tracer.removed_declarations(fate.was.path, names)):
+            labels = ", ".join(f"`{'.'.join(name)}`" for name in removed)
+            detail = f"{touch.path} no longer declares {labels}, which the learning mentions"
+            return fate._replace(detail=detail, pinned=removed[0])
+        return fate
+
+    def _new_claims(self, learnings: list[Learning]) -> Iterator[Verdict]:
+        """Every touch that is new, or newly live."""
+        versions = ((learning, live_version(self._before, learning)) for learning in learnings)
+        claims = [(new, touch) for new, old in versions for touch in _distinct(new) if not lists(old, touch)]
+        for learning, touch in with_progress(sorted(claims, key=lambda c: c[1].path), "Checking touches", len(claims)):
+            presence = self._tracer.after.probe(touch)
+            if presence.status == "unjudged":
+                yield Verdict(learning, touch, absence(touch, presence))
+            elif presence.status == "missing":
+                from lorehooks.suggest import near_touches
+
+                suggestions = near_touches(self._tracer.after, touch) if len(claims) <= 100 else ()
+                fate = absence(touch, presence)._replace(state="dangling", suggestions=suggestions)
+                yield Verdict(learning, touch, fate, blocking=True)
+
+    def _with_repointings(self, verdicts: list[Verdict]) -> list[Verdict]:
+        """Settle the broken touches that their own learning follows."""
+        settled = list(verdicts)
+        used: set[tuple[str, Touch]] = set()
+        for find, is_shared in ((self._naming_new_place, True), (self._naming_added_code, False)):
+            for number, verdict in enumerate(settled):
+                is_open = verdict.blocking and verdict.fate.state != "dangling"
+                version = self._after.get(verdict.learning.id, verdict.learning.file) if is_open else None
+                if not version:
+                    continue
+                # One new touch stands in for one broken touch, or trimming the rest would go unnoticed.
+                if touch := next(
+                    (t for t in find(verdict, version) if is_shared or (version.file, t) not in used), None
+                ):
+                    used.add((version.file, touch))
+                    settled[number] = verdict._replace(blocking=False, repointed_to=touch.written)
+        return settled
+
+    def _naming_new_place(self, verdict: Verdict, version: Learning) -> Iterator[Touch]:
+        if not verdict.fate.to:
+            return
+        to = parse_touch(verdict.fate.to)
+        for touch in version.touches:
+            if touch.target == verdict.touch.target:
+                continue  # it is pinned to the old place, even if its short name would also match the new one
+            if touch.target == to.target or (
+                touch.path == to.path and to.symbol and self._tracer.after.probe(touch).names == (to.symbol,)
+            ):
+                yield touch
+
+    def _naming_added_code(self, verdict: Verdict, version: Learning) -> Iterator[Touch]:
+        if lists(version, verdict.touch):
+            return
+        for touch in version.touches:
+            is_alike = bool(touch.symbol) == bool(verdict.touch.symbol)
+            if is_alike and not lists(verdict.learning, touch) and self._tracer.is_added(touch):
+                yield touch
+
+    def _excused(self, verdict: Verdict) -> Verdict:
+        learning, touch = verdict.learning, verdict.touch
+        for excuse, prober in self._excuses:
+            if prober.probe(touch._replace(symbol=verdict.fate.pinned or touch.symbol)).status != "missing":
+                continue
+            # The other side may also have dropped the touch, in a change that was judged in its turn.
+            if lists(live_version(excuse.lore, learning), touch) or (
+                not lists(live_version(self._after, learning), touch)
+                and lists(live_version(excuse.lore_at_fork, learning), touch)
+            ):
+                detail = f"{verdict.fate.detail}; already so in {excuse.commit.treeish[:10]}"
+                return verdict._replace(blocking=False, fate=verdict.fate._replace(detail=detail))
+        return verdict
+
+
+def _distinct(learning: Learning) -> list[Touch]:
+    return list({touch.target: touch for touch in reversed(learning.touches)}.values())[::-1]

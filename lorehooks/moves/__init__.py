@@ -1,0 +1,1 @@
+"""Where deleted code went, looking only at what the same change added."""

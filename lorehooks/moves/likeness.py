@@ -1,0 +1,49 @@
+"""How alike two runs of tokens are, and finding the alike among many without comparing every pair."""
+
+import heapq
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Generic, TypeVar
+from zlib import crc32
+
+T = TypeVar("T")
+
+_SKETCH_SIZE = 12
+_TOO_COMMON = 40  # a mark that so many share tells nothing, and would make the search quadratic
+_MOST_CANDIDATES = 6
+_MARGIN = 0.1
+
+
+def likeness(one: Sequence[bytes], other: Sequence[bytes]) -> float:
+    """The share of adjacent token pairs that both have, from 0 to 1."""
+    pairs, others = Counter(pairwise([b"", *one])), Counter(pairwise([b"", *other]))
+    return 2 * (pairs & others).total() / max(1, len(one) + len(other))
+
+
+def sketch(tokens: Sequence[bytes]) -> list[int]:
+    """A min-hash: texts that are alike very probably share some of these marks."""
+    triples = set(zip(tokens, tokens[1:], tokens[2:], strict=False))
+    return heapq.nsmallest(_SKETCH_SIZE, (crc32(b" ".join(triple)) for triple in triples))
+
+
+class SketchIndex(Generic[T]):
+    def __init__(self) -> None:
+        self._holders: dict[int, list[T]] = {}
+
+    def add(self, item: T, marks: list[int]) -> None:
+        for mark in marks:
+            self._holders.setdefault(mark, []).append(item)
+
+    def near(self, marks: list[int]) -> list[T]:
+        holders = (self._holders.get(mark, []) for mark in marks)
+        shared = Counter(item for items in holders if len(items) <= _TOO_COMMON for item in items)
+        return [item for item, _ in shared.most_common(_MOST_CANDIDATES)]
+
+
+def clear_winner(scores: dict[T, float]) -> T | None:
+    """The best candidate, unless another comes close."""
+    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+    if ranked and (len(ranked) == 1 or scores[ranked[0]] - scores[ranked[1]] >= _MARGIN):
+        return ranked[0]
+    return None
