@@ -1,0 +1,62 @@
+"""The entry point. The commit hook goes straight to its code, as importing click would double its time."""
+
+import gc
+import io
+import os
+import sys
+
+from lorehooks.errors import LoreError
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            status = _run(sys.argv[1:])
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 141  # as if ended by SIGPIPE: the verdict was not delivered, so this is no pass
+    except KeyboardInterrupt:
+        status = 130
+    except Exception as error:
+        status = _fail(error)
+    sys.exit(status)
+
+
+def _run(arguments: list[str]) -> int:
+    # Loading learnings makes many small objects and no garbage, so frequent collections only cost time.
+    gc.set_threshold(100_000)
+    if arguments == ["check"]:
+        from lorehooks.hook import run_check
+
+        return run_check()
+    from lorehooks.cli import run
+
+    return run(arguments)
+
+
+def _fail(error: Exception) -> int:
+    from lorehooks.reports.console import say_error
+
+    if isinstance(error, OSError):
+        where = f"{error.filename}: " if error.filename else ""
+        error = LoreError(f"{where}{error.strerror or error}", "check that path and its permissions, then try again")
+    elif not isinstance(error, LoreError):
+        if os.environ.get("LOREHOOKS_DEBUG"):
+            import traceback
+
+            traceback.print_exception(error)
+        error = LoreError(
+            f"lorehooks has a bug, and did not finish: {error!r}",
+            "run it again with LOREHOOKS_DEBUG=1, and report what that prints",
+        )
+    say_error(error)
+    return 2
+
+
+if __name__ == "__main__":
+    main()

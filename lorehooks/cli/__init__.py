@@ -1,0 +1,54 @@
+"""The command line: one module for each command, loaded when it is asked for."""
+
+import importlib
+
+import click
+
+from lorehooks import __version__
+
+# Each name's module has a click command called `command`.
+COMMANDS = {
+    "init": "init",
+    "note": "note",
+    "check": "check",
+    "fix": "fix",
+    "status": "status",
+    "show": "show",
+    "why": "why",
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"lorehooks.cli.{COMMANDS[cmd_name]}").command
+        return command
+
+
+@click.group("lorehooks", cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="lorehooks %(version)s")
+def cli() -> None:
+    """Keep a team's learnings true to the code that they name.
+
+    Exit status: 0 passes, 1 refuses, 2 could not run.
+
+    \b
+    Example:
+      lorehooks init
+      lorehooks note "Retry with jitter" --touches src/retry.ts#withJitter
+    """
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command. What it returns is the exit status."""
+    try:
+        return cli.main(arguments, prog_name="lorehooks", standalone_mode=False) or 0
+    except click.ClickException as error:
+        error.show()
+        return 2
+    except click.Abort:
+        return 130

@@ -1,0 +1,52 @@
+import click
+
+from lorehooks.cli.options import format_option
+from lorehooks.git.repo import Repo
+from lorehooks.hook import check_change, check_push, say_report
+from lorehooks.model import Report
+from lorehooks.reports.console import say_json
+from lorehooks.reports.json_report import report_data
+
+
+@click.command("check")
+@click.option("--from-ref", metavar="A", help="Check a range: from where A meets B, to B.")
+@click.option("--to-ref", metavar="B", help="The end of the range (default: HEAD).")
+@click.option("--push", is_flag=True, help="Check what is being pushed. For a pre-push hook.")
+@click.option("--all", "everything", is_flag=True, help="Also list stale learnings that the change does not touch.")
+@format_option()
+def command(from_ref: str | None, to_ref: str | None, push: bool, everything: bool, output: str) -> int:
+    """Refuse a change that deletes code a learning names.
+
+    With no options, it compares HEAD with what is being committed.
+
+    \b
+    Example:
+      lorehooks check --from-ref origin/main --format json
+    """
+    if from_ref == "" or to_ref == "":
+        raise click.UsageError("A ref is empty. Name a commit, or leave the option out to check what is staged.")
+    if to_ref and not from_ref:
+        raise click.UsageError("--to-ref needs --from-ref, to say where the range starts.")
+    if push and from_ref:
+        raise click.UsageError("--push finds its own range; leave out --from-ref.")
+    with Repo() as repo:
+        if push:
+            results = check_push(repo, everything=everything)
+        else:
+            results = [check_change(repo, from_ref, to_ref, everything=everything)]
+        if output == "json":
+            say_json(report_data(_joined([checked.report for checked in results])))
+        else:
+            for checked in results:
+                say_report(checked, whole=everything)
+    return 0 if all(checked.report.ok for checked in results) else 1
+
+
+def _joined(reports: list[Report]) -> Report:
+    """One report for a push of several branches."""
+    return Report(
+        tuple(verdict for report in reports for verdict in report.verdicts),
+        tuple(problem for report in reports for problem in report.problems),
+        tuple(edit for report in reports for edit in report.edits),
+        max((report.live for report in reports), default=0),
+    )

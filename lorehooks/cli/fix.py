@@ -1,0 +1,64 @@
+from collections.abc import Iterator
+
+import click
+
+from lorehooks.audit import Workspace
+from lorehooks.cli.options import format_option
+from lorehooks.fix import Plan, apply, plan_moves, plan_one
+from lorehooks.git.repo import Repo
+from lorehooks.reports import remedies
+from lorehooks.reports.console import say, say_json, warn
+from lorehooks.reports.json_report import verdict_data
+
+
+@click.command("fix")
+@click.argument("touch", required=False)
+@click.option("--to", metavar="NEW", help="Where TOUCH is now, for a move that cannot be detected.")
+@click.option("--from-ref", metavar="A", help="Also follow the moves since this branch left A.")
+@click.option("--dry-run", is_flag=True, help="Show the edits, and make none.")
+@format_option()
+def command(touch: str | None, to: str | None, from_ref: str | None, dry_run: bool, output: str) -> None:
+    """Re-point touches whose code has moved, and stage those edits.
+
+    It follows staged and unstaged moves, and those that history can trace. Nothing else in a learning changes.
+
+    \b
+    Example:
+      lorehooks fix
+      lorehooks fix src/retry.ts#withJitter --to src/backoff.ts#jittered
+    """
+    if (touch is None) != (to is None) or (touch and from_ref):
+        raise click.UsageError("Give `TOUCH --to NEW`, or `--from-ref A`, or neither.")
+    with Repo() as repo:
+        workspace = Workspace(repo)
+        if touch is not None and to is not None:
+            plan, warnings = plan_one(workspace, touch, to)
+        else:
+            plan, warnings = plan_moves(workspace, from_ref), []
+        if plan.repointings and not dry_run:
+            apply(workspace, plan.repointings)
+    for warning in warnings:
+        warn(warning)
+    if output == "json":
+        fixed = [
+            {"learning": e.learning.id, "file": e.learning.file, "touch": e.touch.written, "to": e.to}
+            for e in plan.repointings
+        ]
+        say_json({"version": 1, "dry_run": dry_run, "fixed": fixed, "left": [verdict_data(v) for v in plan.left]})
+    else:
+        say(_lines(plan, dry_run))
+
+
+def _lines(plan: Plan, dry_run: bool) -> Iterator[str]:
+    for each in plan.repointings:
+        done = "Would re-point" if dry_run else "Re-pointed"
+        unstaged = "" if each.is_staged else " (not staged, as the move is not; `git add` both)"
+        yield from (f"{done} {each.learning.file}{unstaged}", f"    - {each.touch.written}", f"    + {each.to}")
+    if not plan.repointings:
+        yield "Nothing to re-point."
+    for verdict in plan.left:
+        yield f"warning: `{verdict.touch.written}` has no clear new place; name it, or replace the learning"
+        yield from (f"    {remedies.repoint_command(verdict.touch, to)}" for to in verdict.fate.suggestions or [None])
+        yield f"    {remedies.replace_command(verdict.learning)}"
+    if plan.left and plan.left_out:
+        yield plan.left_out

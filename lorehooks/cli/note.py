@@ -1,0 +1,69 @@
+import sys
+
+import click
+
+from lorehooks.audit import Workspace
+from lorehooks.cli.options import format_option
+from lorehooks.git.repo import Repo
+from lorehooks.learnings.write import DECIDED, RULED_OUT, WATCH_OUT
+from lorehooks.notes.compose import Note, compose
+from lorehooks.notes.editor import edited_note
+from lorehooks.notes.save import save
+from lorehooks.reports.console import say, say_json, warn
+
+
+@click.command("note")
+@click.argument("title", default="")
+@click.option("--touches", metavar="T", multiple=True, help="Code that it is about: path or path#Symbol. Repeatable.")
+@click.option("--decided", metavar="TEXT", multiple=True, help="What was decided.")
+@click.option("--ruled-out", metavar="TEXT", multiple=True, help="What was tried and ruled out.")
+@click.option("--watch-out", metavar="TEXT", multiple=True, help="What to watch out for.")
+@click.option("--standing", is_flag=True, help="Show it to agents at the start of every conversation.")
+@click.option("--replaces", metavar="ID", multiple=True, help="An id, id prefix or file name to succeed. Repeatable.")
+@click.option("--retire", metavar="REASON", help="End the replaced learnings, with no new advice.")
+@format_option()
+def command(
+    title: str,
+    touches: tuple[str, ...],
+    decided: tuple[str, ...],
+    ruled_out: tuple[str, ...],
+    watch_out: tuple[str, ...],
+    standing: bool,
+    replaces: tuple[str, ...],
+    retire: str | None,
+    output: str,
+) -> None:
+    """Write and stage a learning, and print its id.
+
+    Run bare in a terminal, it opens $EDITOR. A successor inherits the title, the sections that you do not
+    give, and the touches that still hold.
+
+    \b
+    Example:
+      lorehooks note "Retry with jitter" --touches src/retry.ts#withJitter
+      lorehooks note --replaces l-5e1f20aa --retire "The gateway retries for us"
+    """
+    given = {DECIDED: decided, RULED_OUT: ruled_out, WATCH_OUT: watch_out}
+    sections = {heading: "\n\n".join(texts) for heading, texts in given.items() if texts}
+    note = Note(title, touches, sections, standing, replaces, retire)
+    with Repo() as repo:
+        if note == Note() and sys.stdin.isatty():
+            with edited_note(repo) as edited:
+                _write(repo, edited, output)
+        else:
+            _write(repo, note, output)
+
+
+def _write(repo: Repo, note: Note, output: str) -> None:
+    workspace = Workspace(repo)
+    pages, warnings = compose(workspace, note)
+    saved = save(workspace, pages)
+    for warning in warnings:
+        warn(warning)
+    if output == "json":
+        written = [{"id": e.id, "file": e.file, "touches": [touch.written for touch in e.touches]} for e in saved]
+        say_json({"version": 1, "id": saved[0].id, "written": written})
+        return
+    for learning in saved:
+        say([f"Wrote and staged {learning.file}", *(f"  touches {t.written}" for t in learning.touches)], sys.stderr)
+    say(saved[0].id)

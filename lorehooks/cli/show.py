@@ -1,0 +1,87 @@
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from lorehooks.audit import Workspace
+from lorehooks.cli.options import format_option
+from lorehooks.git.repo import Repo
+from lorehooks.learnings.lore import Lore
+from lorehooks.lookup import find_learning
+from lorehooks.model import Learning
+from lorehooks.origins import Origin, Origins
+from lorehooks.recall import Recalled
+from lorehooks.reports.console import say, say_json
+from lorehooks.reports.listing import byline, experts_data, experts_lines, learning_data, learning_lines
+from lorehooks.touches import leaves_repository
+
+
+@click.command("show")
+@click.argument("reference", metavar="ID")
+@format_option()
+def command(reference: str, output: str) -> None:
+    """Print a learning, its chain, and what broke any stale touch.
+
+    ID may also be a unique id prefix or a file name.
+
+    \b
+    Example:
+      lorehooks show l-5e1f20aa
+    """
+    with Repo() as repo:
+        workspace = Workspace(repo)
+        origins = Origins(workspace)
+        learning, lore = find_learning(workspace, reference)
+        state = _state(learning, lore, is_on_disk=lore is workspace.lore)
+        stale = [v for v in workspace.unheld([learning] if state == "live" else []) if v.fate.state == "stale"]
+        breaks = {verdict.touch.written: origins.of(verdict.touch) for verdict in stale}
+        missing = tuple(v._replace(fate=v.fate._replace(to=breaks[v.touch.written].to)) for v in stale)
+        item = Recalled(learning, lore.body(learning), missing)
+        chain = {
+            "predecessors": [_link(each, lore) for each in lore.predecessors(learning)],
+            "successors": [_link(each, lore) for each in lore.descendants(learning.id)],
+        }
+        paths = [touch.path for touch in learning.touches if not leaves_repository(touch.path)]
+        experts = origins.history.experts(paths) if paths else []
+    if output == "json":
+        broken_by = {touch: origin.broken_by and origin.broken_by._asdict() for touch, origin in breaks.items()}
+        data = {"version": 1, **learning_data(item), "state": state, **chain, "broken_by": broken_by}
+        say_json(data | experts_data(experts, origins.left_out))
+        return
+    say([*learning_lines(item), "", f"{learning.file} ({state})"])
+    say(_break_line(touch, origin) for touch, origin in breaks.items())
+    say(_chain_lines(chain))
+    say(experts_lines(experts, origins.left_out))
+
+
+def _state(learning: Learning, lore: Lore, *, is_on_disk: bool = True) -> str:
+    if not is_on_disk:
+        return "not in this checkout"
+    if lore.is_live(learning.file):
+        return "live"
+    if lore.successors(learning.id):
+        return "replaced"
+    return "lesson" if learning.kind == "lesson" else learning.status
+
+
+def _link(learning: Learning, lore: Lore) -> dict[str, Any]:
+    """A learning in the chain. Its text is the reason that it replaced the one before."""
+    summary = {"id": learning.id, "title": learning.title, "file": learning.file, "by": byline(learning)}
+    return summary | {"state": _state(learning, lore), "reason": lore.body(learning)}
+
+
+def _break_line(touch: str, origin: Origin) -> str:
+    if commit := origin.broken_by:
+        return f"{touch} was broken by {commit.oid[:10]} ({commit.author}, {commit.date}): {commit.subject}"
+    if origin.is_uncommitted:
+        return f"{touch} is broken by a change that is not committed yet"
+    return f"{touch} did not hold in any commit that was read"
+
+
+def _chain_lines(chain: dict[str, list[dict[str, Any]]]) -> Iterator[str]:
+    for heading, links in (("Replaces:", chain["predecessors"]), ("Replaced by:", chain["successors"])):
+        if links:
+            yield from ("", heading)
+        for link in links:
+            yield f"  {link['title']} ({link['by']}; {link['state']})"
+            yield from (f"    {line}" for line in link["reason"].split("\n") if line.strip())

@@ -1,0 +1,33 @@
+import click
+
+from lorehooks.audit import Workspace
+from lorehooks.cli.options import format_option
+from lorehooks.git.repo import Repo
+from lorehooks.lookup import find_place
+from lorehooks.origins import Origins
+from lorehooks.recall import learnings_on, recalled
+from lorehooks.reports.console import say, say_json
+from lorehooks.reports.listing import experts_data, experts_lines, listing_data, listing_lines
+
+
+@click.command("why")
+@click.argument("path", metavar="PATH[:LINE]")
+@format_option()
+def command(path: str, output: str) -> None:
+    """List the learnings on a file, a folder or the symbol around a line.
+
+    \b
+    Example:
+      lorehooks why src/retry.ts:42
+    """
+    with Repo() as repo:
+        workspace = Workspace(repo)
+        origins = Origins(workspace)
+        place, line = find_place(workspace, path)
+        items = recalled(workspace, learnings_on(workspace, place, line), origins)
+        experts = origins.history.experts([place.path])
+    if output == "json":
+        say_json(listing_data(items) | experts_data(experts, origins.left_out))
+        return
+    say(listing_lines(items) if items else f"No learning names {path}. `lorehooks note` writes one.")
+    say(experts_lines(experts, origins.left_out))

@@ -1,0 +1,135 @@
+"""Re-pointing touches at the new place of their code."""
+
+import os
+import shlex
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from lorehooks.atomic import write_atomically
+from lorehooks.audit import Workspace
+from lorehooks.errors import LoreError
+from lorehooks.gate import check
+from lorehooks.gate.comparison import Comparison, ranged, staged
+from lorehooks.gate.judge import lists, live_version
+from lorehooks.git.snapshot import Index
+from lorehooks.git.staging import stage_contents
+from lorehooks.learnings.repoint import repointed
+from lorehooks.lookup import typed_touches
+from lorehooks.model import Learning, Name, Touch, Verdict
+from lorehooks.notes.touches import TouchChecker
+from lorehooks.origins import Origins
+from lorehooks.probe import Prober
+from lorehooks.touches import parse_touch
+from lorehooks.trace import Tracer
+
+
+class Repointing(NamedTuple):
+    learning: Learning
+    touch: Touch
+    to: str
+    is_staged: bool = True  # not when the move itself is unstaged: the edit alone would dangle
+
+
+class Plan(NamedTuple):
+    repointings: list[Repointing]
+    left: list[Verdict]  # broken touches with no clear new place
+    left_out: str = ""  # history that could not be read
+
+
+def plan_moves(workspace: Workspace, from_ref: str | None = None) -> Plan:
+    """Follow the staged change, then the range if there is one, then the working tree and history."""
+    repo, lore = workspace.repo, workspace.lore
+    change = staged(repo)
+    in_index = Prober(change.after)
+    found: dict[tuple[str, object], Repointing] = {}
+    left: dict[tuple[str, object], Verdict] = {}
+    for comparison in (change, *([ranged(repo, from_ref)] if from_ref else [])):
+        for verdict in _broken(comparison, workspace):
+            key, to = (verdict.learning.file, verdict.touch.target), verdict.fate.to
+            if to and in_index.probe(parse_touch(to)).status != "missing":
+                found.setdefault(key, Repointing(verdict.learning, verdict.touch, to))
+            elif verdict.blocking:
+                left.setdefault(key, verdict)
+    origins = Origins(workspace)
+    for verdict in workspace.unheld(lore.live()):
+        key = (verdict.learning.file, verdict.touch.target)
+        if verdict.fate.state != "stale" or key in found:
+            continue
+        if to := origins.of(verdict.touch).to:
+            is_staged = in_index.probe(parse_touch(to)).status != "missing"
+            found[key] = Repointing(verdict.learning, verdict.touch, to, is_staged)
+        else:
+            left.setdefault(key, verdict)
+    return Plan(list(found.values()), [v for key, v in left.items() if key not in found], origins.left_out)
+
+
+def _broken(comparison: Comparison, workspace: Workspace) -> Iterator[Verdict]:
+    """The broken touches that a learning on disk still lists."""
+    for verdict in check(comparison).verdicts:
+        version = live_version(workspace.lore, verdict.learning)
+        if version and verdict.fate.state in ("gone", "moved") and lists(version, verdict.touch):
+            yield verdict._replace(learning=version)
+
+
+def plan_one(workspace: Workspace, typed: str, typed_to: str) -> tuple[Plan, list[str]]:
+    """Re-point one touch in every live learning that has it. Also returns warnings."""
+    checker = TouchChecker(workspace)
+    to = checker.checked(typed_to)
+    live = workspace.lore.live()
+    meanings = typed_touches(workspace.repo, typed)
+    # A refusal prints the touch as written, which is from the root whatever the current folder.
+    for meant in (parse_touch(typed), *meanings):
+        found = [Repointing(e, t, to.written) for e in live for t in e.touches if t.target == meant.target != to.target]
+        if found:
+            _check_it_would_pass(workspace, found[0].touch, to, [each.learning for each in found])
+            return Plan(found, []), checker.warnings
+    if any(lists(learning, to) for learning in live):
+        return Plan([], []), []
+    raise LoreError(f"no live learning touches `{typed}`", "give the touch as the learning or the refusal has it")
+
+
+def _check_it_would_pass(workspace: Workspace, touch: Touch, to: Touch, learnings: Sequence[Learning]) -> None:
+    change = staged(workspace.repo)
+    tracer = Tracer(change.before, change.after, change.changes)
+    fate = tracer.trace(touch)
+    is_guarded = any(lists(live_version(change.lore_before, learning), touch) for learning in learnings)
+    if not (is_guarded and fate and fate.state in ("gone", "moved")) or fate.to == to.written:
+        return
+    options = shlex.join(["--replaces", learnings[0].id, "--touches", to.written])
+    remedy = f'write a successor instead: lorehooks note {options} "<advice>"'
+    if bool(touch.symbol) != bool(to.symbol):
+        raise LoreError("a symbol can be re-pointed only at a symbol, and a path at a path", remedy)
+    if tracer.before.probe(to).status == "holds" and not tracer.is_added(to):
+        raise LoreError(f"`{to.written}` is not new in this change, so it is not `{touch.written}` renamed", remedy)
+
+
+def apply(workspace: Workspace, repointings: Sequence[Repointing]) -> None:
+    """Edit each file on disk and, separately, in the index, so that no other edit of it is staged."""
+    repo, index = workspace.repo, Index(workspace.head)
+    by_file: dict[str, list[Repointing]] = {}
+    for each in repointings:
+        by_file.setdefault(each.learning.file, []).append(each)
+    in_index = {file: index.read(file) for file in by_file}
+    to_stage = {}
+    for file, edits in by_file.items():
+        if content := in_index[file]:
+            edited = repointed(content, _moves([each for each in edits if each.is_staged]))
+            if edited != content:
+                to_stage[file] = edited
+    originals = {file: workspace.tree.read(file) or b"" for file in by_file if os.path.isfile(repo.path(file))}
+    written = []
+    try:
+        for file, content in originals.items():
+            write_atomically(repo.path(file), repointed(content, _moves(by_file[file])))
+            written.append(file)
+        if to_stage:
+            stage_contents(repo, to_stage)
+    except LoreError:
+        # Left half done, a second run would see nothing on disk to fix, and never stage it.
+        for file in written:
+            write_atomically(repo.path(file), originals[file])
+        raise
+
+
+def _moves(repointings: Sequence[Repointing]) -> dict[tuple[str, Name], str]:
+    return {each.touch.target: each.to for each in repointings}

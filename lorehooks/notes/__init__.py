@@ -1,0 +1,1 @@
+"""Writing a learning: from what the user gives, to checked and staged files."""

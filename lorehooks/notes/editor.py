@@ -1,0 +1,44 @@
+"""Writing a learning in the user's editor."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+
+import click
+
+from lorehooks.atomic import write_atomically
+from lorehooks.errors import LoreError
+from lorehooks.git.repo import Repo
+from lorehooks.learnings.document import body_of, sections_of
+from lorehooks.learnings.parse import parse_learning
+from lorehooks.notes.compose import Note
+from lorehooks.templating import render
+
+
+@contextlib.contextmanager
+def edited_note(repo: Repo) -> Iterator[Note]:
+    """The text is kept until the block succeeds, so after a typo the next `note` opens it again."""
+    path = os.path.join(repo.git_dir, "LOREHOOKS_NOTE.md")
+    blank = render("blank-learning.md.j2").encode()
+    if not os.path.exists(path):
+        write_atomically(path, blank)
+    try:
+        click.edit(filename=path)
+    except click.ClickException as error:
+        raise LoreError(error.message, "set $EDITOR, or give the title and options on the command line") from error
+    with open(path, "rb") as file:
+        data = file.read()
+    if data == blank or not data.strip():
+        os.unlink(path)
+        raise LoreError("nothing was written, so there is no new learning", "run `lorehooks note` to start again")
+    try:
+        learning, problems = parse_learning(path, data)
+        if not learning or problems:
+            raise LoreError(f"line {problems[0].line}: {problems[0].message}")
+        touches = [touch.written for touch in learning.touches]
+        replaces = [learning.replaces] if learning.replaces else []
+        yield Note(learning.title, touches, sections_of(body_of(data)), learning.standing, replaces)
+    except LoreError as error:
+        remedy = f"{error.remedy} (your text is kept: run `lorehooks note` to edit it)"
+        raise LoreError(error.cause, remedy.strip()) from error
+    os.unlink(path)

@@ -1,0 +1,1 @@
+"""Renderings of a Report. They hold no rules."""

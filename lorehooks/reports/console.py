@@ -1,0 +1,37 @@
+"""Writing to a terminal or a pipe. Users' text never reaches one unescaped."""
+
+import os
+import sys
+from collections.abc import Iterable
+from typing import TextIO
+
+from lorehooks.errors import LoreError
+from lorehooks.text import printable
+
+_COLOURS = {"error": "1;31", "warning": "1;33", "help": "1;36", "note": "1"}
+
+
+def say(lines: str | Iterable[str], stream: TextIO | None = None) -> None:
+    """Print lines, colouring a leading `error:` or `help:`. A line break within a line is escaped."""
+    stream = stream or sys.stdout
+    coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    for line in [lines] if isinstance(lines, str) else lines:
+        line = printable(line, keep="\t")
+        label, colon, rest = line.partition(": ")
+        if coloured and colon and (colour := _COLOURS.get(label.partition("[")[0])):
+            line = f"\x1b[{colour}m{label}\x1b[0m: {rest}"
+        print(line, file=stream)
+
+
+def warn(message: str) -> None:
+    say(f"warning: {message}", sys.stderr)
+
+
+def say_error(error: LoreError) -> None:
+    say([f"error: {error.cause}", *([f"help: {error.remedy}"] if error.remedy else [])], sys.stderr)
+
+
+def say_json(data: object) -> None:
+    import json
+
+    print(json.dumps(data, indent=2))

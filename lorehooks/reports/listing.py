@@ -1,0 +1,84 @@
+"""Recalled learnings, as text and as JSON. A stale one always carries its mark."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from lorehooks.model import Learning
+from lorehooks.recall import Recalled
+from lorehooks.reports import remedies
+from lorehooks.text import counted
+
+if TYPE_CHECKING:
+    from lorehooks.history import Expert
+
+
+def stale_mark(item: Recalled) -> str:
+    """What is gone, where it went if that is known, and the way to put it right. Empty if all holds."""
+    if not item.missing:
+        return ""
+    gone = "; ".join(
+        f"{v.touch.written} is gone" + (f" (now {v.fate.to})" if v.fate.to else "") for v in item.missing[:5]
+    )
+    more = f", and {len(item.missing) - 5} more" if len(item.missing) > 5 else ""
+    return f"may be stale: {gone}{more}. To update it: {remedies.note_command(item.learning)}"
+
+
+def byline(learning: Learning) -> str:
+    return ", ".join(filter(None, (learning.id, learning.author, learning.date)))
+
+
+def learning_lines(item: Recalled) -> Iterator[str]:
+    learning = item.learning
+    yield learning.title
+    yield f"  {byline(learning)}" + (f", on the unmerged branch {item.branch}" if item.branch else "")
+    if mark := stale_mark(item):
+        yield f"  {mark}"
+    if learning.touches:
+        yield f"  touches {', '.join(touch.written for touch in learning.touches)}"
+    yield from (f"    {line}".rstrip() for line in item.body.split("\n") if item.body)
+
+
+def listing_lines(items: Sequence[Recalled]) -> Iterator[str]:
+    for number, item in enumerate(items):
+        if number:
+            yield ""
+        yield from learning_lines(item)
+
+
+def learning_data(item: Recalled) -> dict[str, Any]:
+    learning = item.learning
+    return {
+        "id": learning.id,
+        "title": learning.title,
+        "file": learning.file,
+        "branch": item.branch,
+        "missing": None if item.missing is None else [verdict.touch.written for verdict in item.missing],
+        "moved": {verdict.touch.written: verdict.fate.to for verdict in item.missing or () if verdict.fate.to},
+        "author": learning.author,
+        "date": learning.date,
+        "touches": [touch.written for touch in learning.touches],
+        "body": item.body,
+    }
+
+
+def listing_data(items: Sequence[Recalled]) -> dict[str, Any]:
+    return {
+        "version": 1,
+        "shown": len(items),
+        "stale": sum(bool(item.missing) for item in items),
+        "learnings": [learning_data(item) for item in items],
+    }
+
+
+def experts_lines(experts: Sequence["Expert"], left_out: str) -> Iterator[str]:
+    if experts or left_out:
+        yield ""
+    if experts:
+        yield "Who knows this code: " + ", ".join(f"{e.name} ({counted(e.commits, 'commit')})" for e in experts)
+    if left_out:
+        yield left_out
+
+
+def experts_data(experts: Sequence["Expert"], left_out: str) -> dict[str, Any]:
+    people = [{"name": e.name, "email": e.email, "commits": e.commits, "score": round(e.score, 3)} for e in experts]
+    return {"experts": people, "left_out": left_out or None}

@@ -1,0 +1,26 @@
+"""The commands that clear a verdict. Whatever comes from a learning is quoted for the shell."""
+
+import shlex
+
+from lorehooks.model import Learning, Touch
+
+
+def replace_command(learning: Learning) -> str:
+    return f'{note_command(learning)} --touches "<path#symbol>" "<advice>"'
+
+
+def retire_command(learning: Learning) -> str:
+    return f'{note_command(learning)} --retire "<reason>"'
+
+
+def note_command(learning: Learning) -> str:
+    return f"lorehooks note --replaces {shlex.quote(learning.id)}"
+
+
+def fix_command(from_ref: str | None = None) -> str:
+    return f"lorehooks fix --from-ref {shlex.quote(from_ref)}" if from_ref else "lorehooks fix"
+
+
+def repoint_command(touch: Touch, to: str | None = None) -> str:
+    old = f"./{touch.written}" if touch.written.startswith("-") else touch.written
+    return f"lorehooks fix {shlex.quote(old)} --to " + (shlex.quote(to) if to else '"<path#symbol>"')

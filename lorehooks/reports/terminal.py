@@ -1,0 +1,181 @@
+"""The gate's report for a terminal: the problem, the evidence, the learning, then a command."""
+
+import shlex
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from lorehooks.model import Learning, Problem, Report, Site, Verdict
+from lorehooks.reports import remedies
+from lorehooks.text import counted
+
+_MOST_REFUSALS = 20
+_MOST_WARNINGS = 10
+_MOST_QUOTED_LINES = 3
+_WIDTH = 110
+
+
+class Occasion(NamedTuple):
+    """What was checked, in the words that the report uses."""
+
+    subject: str  # commit, push or change
+    before: str
+    after: str
+    from_ref: str | None = None  # for `fix`
+    skip: str = ""  # the command that bypasses the hook
+
+
+def check_lines(
+    report: Report, occasion: Occasion, body: Callable[[Learning], str], *, whole: bool = False
+) -> Iterator[str]:
+    """Nothing for a clean pass. Long lists are cut unless `whole`."""
+    yield from _cut([_warning(v) for v in report.verdicts if _is_worth_a_warning(v)], whole)
+    yield from _cut([[problem_line(each)] for each in report.problems if not each.blocking], whole)
+    refusals = [verdict for verdict in report.verdicts if verdict.blocking]
+    by_learning: dict[str, list[Verdict]] = {}
+    for verdict in refusals:
+        by_learning.setdefault(verdict.learning.file, []).append(verdict)
+    shown = list(by_learning.values())[: None if whole else _MOST_REFUSALS]
+    for verdicts in shown:
+        yield from _refusal(verdicts, occasion, body(verdicts[0].learning))
+    if len(shown) < len(by_learning):
+        yield from (f"... and {len(by_learning) - len(shown)} more; `lorehooks check --all` lists every one.", "")
+    faults = [problem for problem in report.problems if problem.blocking]
+    yield from map(problem_line, faults)
+    if not report.ok:
+        yield _summary(list(by_learning.values()), faults, occasion)
+        if occasion.skip:
+            yield f"To skip this check once: {occasion.skip}"
+
+
+def problem_line(problem: Problem) -> str:
+    return f"{'error' if problem.blocking else 'warning'}: {problem.file}:{problem.line}: {problem.message}"
+
+
+def _cut(entries: list[list[str]], whole: bool) -> Iterator[str]:
+    shown = entries[: None if whole else _MOST_WARNINGS]
+    for entry in shown:
+        yield from entry
+    if len(shown) < len(entries):
+        yield f"... and {len(entries) - len(shown)} more; `lorehooks check --all` lists every one."
+
+
+def _is_worth_a_warning(verdict: Verdict) -> bool:
+    is_followed = verdict.repointed_to is not None and verdict.fate.state == "moved"
+    return not (verdict.blocking or verdict.replaced_by or is_followed)
+
+
+def _warning(verdict: Verdict) -> list[str]:
+    learning, fate = verdict.learning, verdict.fate
+    about = f'"{_shortened(learning.title)}" ({learning.id})'
+    if verdict.repointed_to:
+        return [f"note: {about} now names {verdict.repointed_to} in place of {verdict.touch.written}"]
+    if fate.state == "changed":
+        return [f"note[changed]: {fate.detail}; re-read {about}"]
+    if fate.state == "unjudged":
+        return [f"warning[unjudged]: {fate.detail}, and {about} cannot guard it"]
+    return [f"warning[stale]: {about} may be stale: {fate.detail}", f"    {remedies.replace_command(learning)}"]
+
+
+def _refusal(verdicts: Sequence[Verdict], occasion: Occasion, body: str) -> Iterator[str]:
+    learning = verdicts[0].learning
+    for verdict in verdicts:
+        yield from _evidence(verdict, occasion)
+    yield f'   = learning: "{_shortened(learning.title)}"'
+    yield f"               {', '.join(filter(None, (learning.id, learning.author, learning.date)))}"
+    prose = [line.strip() for line in body.split("\n") if line.strip() and not line.startswith("#")]
+    yield from (f"               > {_shortened(line)}" for line in prose[:_MOST_QUOTED_LINES])
+    yield from _help(verdicts, occasion)
+    yield ""
+
+
+def _evidence(verdict: Verdict, occasion: Occasion) -> Iterator[str]:
+    fate, touch = verdict.fate, verdict.touch
+    name = ".".join(fate.pinned or touch.symbol) or touch.path
+    kind = f"{'an' if fate.kind[0] in 'aeiou' else 'a'} {fate.kind}"
+    if fate.state == "gone" and fate.was:
+        yield f"error[gone]: this {occasion.subject} deletes {kind} that a learning relies on"
+        yield from _excerpt(fate.was, f" (in {occasion.before})", f"`{name}` has no match in {occasion.after}")
+    elif fate.state == "moved" and fate.now:
+        yield f"error[moved]: a learning still names `{name}` by its old name or place"
+        yield from _excerpt(fate.now, "", fate.detail)
+    else:
+        yield f"error[dangling]: a learning names {kind} that is not in {occasion.after}"
+        yield from _excerpt(Site(f"{verdict.learning.file}:{touch.line}"), "", fate.detail)
+
+
+def _excerpt(site: Site, where: str, remark: str) -> Iterator[str]:
+    if not site.line:
+        yield from (f"  --> {site.path}{where}", f"   | {remark}")
+        return
+    start = max(0, site.column - 60)  # minified code has very long lines
+    lead, rest = site.text[start : site.column].expandtabs(4), site.text[site.column :]
+    number = f"{site.line:>2}"
+    margin = " " * len(number)
+    yield f"{margin}--> {site.path}:{site.line}{where}"
+    yield f"{margin} |"
+    yield f"{number} | {lead}{_shortened(rest.rstrip())}"
+    yield f"{margin} | {' ' * len(lead)}{'^' * max(1, site.width)} {remark}"
+    yield f"{margin} |"
+
+
+def _help(verdicts: Sequence[Verdict], occasion: Occasion) -> Iterator[str]:
+    learning = verdicts[0].learning
+    if all(verdict.unstaged for verdict in verdicts):
+        files = dict.fromkeys(shlex.quote(verdict.unstaged or "") for verdict in verdicts)
+        yield "help: what would clear this is on disk, but is not staged for this commit"
+        yield f"    git add -- {' '.join(files)}"
+        return
+    if all(verdict.fate.state == "moved" for verdict in verdicts):
+        yield f"help: run `{remedies.fix_command(occasion.from_ref)}` to update its `touches`"
+        for verdict in verdicts:
+            yield from (f"    - {verdict.touch.written}", f"    + {verdict.fate.to}")
+        return
+    lead = "help:"
+    for verdict in verdicts:
+        if verdict.fate.suggestions or verdict.fate.state == "dangling":
+            yield f"help: if `{verdict.touch.written}` goes by another name, re-point it"
+            yield from (
+                f"    {remedies.repoint_command(verdict.touch, to)}" for to in verdict.fate.suggestions or [None]
+            )
+            lead = "help: or"
+    yield from (f"{lead} record what is true now", f"    {remedies.replace_command(learning)}")
+    yield from ("help: or, if the advice no longer applies, say why", f"    {remedies.retire_command(learning)}")
+
+
+def _summary(groups: list[list[Verdict]], faults: list[Problem], occasion: Occasion) -> str:
+    parts = []
+    if groups:
+        fixable = sum(all(verdict.fate.state == "moved" for verdict in group) for group in groups)
+        needs = f"{counted(len(groups), 'learning')} {'needs' if len(groups) == 1 else 'need'} updating"
+        parts.append(needs + (f" ({fixable} fixable automatically)" if fixable else ""))
+    if faults:
+        parts.append(f"{counted(len(faults), 'problem')} to repair")
+    return f"{occasion.subject.capitalize()} refused: {', and '.join(parts)}."
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _WIDTH else text[: _WIDTH - 3] + "..."
+
+
+def status_lines(report: Report) -> Iterator[str]:
+    stale: dict[str, list[Verdict]] = {}
+    for verdict in report.verdicts:
+        if verdict.fate.state == "stale":
+            stale.setdefault(verdict.learning.file, []).append(verdict)
+        else:
+            yield from _warning(verdict)
+    for verdicts in stale.values():
+        learning = verdicts[0].learning
+        level = "error" if verdicts[0].blocking else "warning"
+        yield f'{level}[stale]: "{_shortened(learning.title)}" ({learning.id}) may be stale'
+        for verdict in verdicts:
+            yield f"  --> {learning.file}:{verdict.touch.line}"
+            yield f"   | {verdict.fate.detail}" + (f"; it is now {verdict.fate.to}" if verdict.fate.to else "")
+        if all(verdict.fate.to for verdict in verdicts):
+            yield f"help: run `{remedies.fix_command()}` to update its `touches`, or replace it"
+        else:
+            yield 'help: record what is true now, or end it with `--retire "<reason>"`'
+        yield from (f"    {remedies.replace_command(learning)}", "")
+    yield from map(problem_line, report.problems)
+    faults = f", {counted(len(report.problems), 'problem')}" if report.problems else ""
+    yield f"{counted(report.live, 'live learning')}, {len(stale) or 'none'} stale{faults}."
