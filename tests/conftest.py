@@ -1,0 +1,82 @@
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.sandbox import GATEWAY, PROJECT, Sandbox
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+_OUTSIDE = ("GIT_", "GITHUB_", "GITLAB_", "CI_", "PRE_COMMIT", "PREK_", "CLAUDE", "LOREHOOKS_", "FUSE_", "FINDINGS_")
+_ALSO_OUTSIDE = ("CI", "SKIP", "EDITOR", "VISUAL", "NO_COLOR", "XDG_CONFIG_HOME")
+
+
+@pytest.fixture(autouse=True)
+def sealed(tmp_path_factory, monkeypatch):
+    """No test sees the user's home, git settings, agent settings or CI."""
+    home = tmp_path_factory.mktemp("home")
+    (home / ".gitconfig").write_text(
+        "[user]\nname = Example Author\nemail = author@example.com\n"
+        '[init]\ndefaultBranch = main\n[protocol "file"]\nallow = always\n[gc]\nauto = 0\n[maintenance]\nauto = false\n'
+    )
+    # pip still needs the user's index settings and cache, for the tests that install.
+    pip_settings = Path.home() / ".config/pip/pip.conf"
+    if pip_settings.exists() and "PIP_CONFIG_FILE" not in os.environ:
+        monkeypatch.setenv("PIP_CONFIG_FILE", str(pip_settings))
+    monkeypatch.setenv("PIP_CACHE_DIR", os.environ.get("PIP_CACHE_DIR", str(Path.home() / ".cache/pip")))
+    for name in list(os.environ):
+        if name.startswith(_OUTSIDE) or name in _ALSO_OUTSIDE:
+            monkeypatch.delenv(name)
+    for name, value in {
+        "HOME": home,
+        "USERPROFILE": home,
+        "XDG_CACHE_HOME": home / ".cache",
+        "CLAUDE_CONFIG_DIR": home / ".claude",
+        "GIT_CONFIG_NOSYSTEM": 1,
+        "GIT_CEILING_DIRECTORIES": tmp_path_factory.getbasetemp(),
+        "LOREHOOKS_DEBUG": 1,
+        "PATH": os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"],
+    }.items():
+        monkeypatch.setenv(name, str(value))
+    return home
+
+
+@pytest.fixture
+def repo(tmp_path):
+    """An empty repository."""
+    return Sandbox.create(tmp_path / "repo")
+
+
+@pytest.fixture
+def guarded(repo):
+    """One commit, in which the learning l-aaaaaa01 names `gateway.py#Gateway.retry`."""
+    repo.write("gateway.py", GATEWAY)
+    repo.write("other.txt", "unrelated\n")
+    repo.learn(
+        "l-aaaaaa01",
+        "gateway.py#Gateway.retry",
+        title="Retry with the original key",
+        body="## Watch out\nA fresh key bills twice.\n",
+        author="Example Author",
+        date="2026-03-14",
+    )
+    repo.commit("Start")
+    return repo
+
+
+@pytest.fixture
+def published(tmp_path):
+    """This project's files as they are on disk, committed to a repository that can be installed from."""
+    project = Sandbox.create(tmp_path / "published")
+    for name in ("lorehooks", "templates"):
+        shutil.copytree(PROJECT / name, project.root / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("setup.cfg", "pyproject.toml", "README.md", "LICENSE", ".pre-commit-hooks.yaml"):
+        shutil.copy(PROJECT / name, project.root)
+    project.commit("Release")
+    return project
