@@ -1,0 +1,1 @@
+"""Things that may become learnings: findings, lessons, mined corrections and imported docs."""

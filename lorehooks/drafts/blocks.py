@@ -1,0 +1,36 @@
+"""A Markdown file as a tree of blocks, each with the lines that it came from."""
+
+import re
+import textwrap
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
+LISTS = ("bullet_list", "ordered_list")
+
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?=[\w\"'#-]).*?\n---[ \t]*(?=\n|\Z)", re.DOTALL)
+_MARKER = re.compile(r"\A\s*(?:[-*+]|\d+[.)])\s+(?:\[[ xX]\]\s+)?")
+
+
+class Markdown:
+    def __init__(self, text: str) -> None:
+        """`text` has Unix line ends."""
+        match = _FRONT_MATTER.match(text)
+        self.front_matter = match[0] if match and re.search(r"(?m)^[\w-]+:", match[0]) else ""
+        text = "\n" * self.front_matter.count("\n") + text[len(self.front_matter) :]
+        self.lines = text.split("\n")
+        parser = MarkdownIt("commonmark").enable("table").disable("inline")
+        self.blocks = SyntaxTreeNode(parser.parse(text)).children
+
+    def source(self, first: SyntaxTreeNode, last: SyntaxTreeNode | None = None) -> str:
+        """The text of a block, or of a run of blocks. A list item loses its marker."""
+        text = "\n".join(self.lines[span(first).start : span(last or first).stop])
+        if first.type != "list_item":
+            return textwrap.dedent(text).strip()
+        head, _, rest = _MARKER.sub("", text).partition("\n")
+        return f"{head}\n{textwrap.dedent(rest)}".strip()
+
+
+def span(block: SyntaxTreeNode) -> range:
+    """The block's lines, counted from 0."""
+    return range(*(block.map or (0, 0)))

@@ -1,0 +1,64 @@
+"""Which project a path is in, and whether it is code. This runs on every edit, so it starts no git process."""
+
+import os
+from collections.abc import Iterator
+
+LESSONS_FILE = "MEMORY/LESSON.md"
+
+_MANIFESTS = """package.json deno.json pyproject.toml setup.py setup.cfg go.mod Cargo.toml pom.xml build.gradle
+    build.gradle.kts build.sbt composer.json Gemfile mix.exs Package.swift pubspec.yaml"""
+_CODE_ENDINGS = """astro bash bat c cc cjs clj cljs cmake cpp cs css cts cu cxx dart elm erb erl ex exs f90 fish fs
+    go gradle graphql groovy h hh hpp hs html ipynb java jl js jsx kt kts less lua m mjs mk ml mm mts nim nix php pl
+    pm proto ps1 py pyi pyx r rb rs scala scss sh sol sql sv svelte swift tf ts tsx v vb vue zig zsh"""
+_BUILD_FILES = ("makefile", "dockerfile", "justfile", "rakefile", "jenkinsfile", "cmakelists.txt")
+
+
+def has_code_name(path: str) -> bool:
+    name = os.path.basename(path).lower()
+    return name in _BUILD_FILES or os.path.splitext(name)[1][1:] in _CODE_ENDINGS.split()
+
+
+def is_code(path: str) -> bool:
+    if has_code_name(path):
+        return True
+    if os.path.splitext(path)[1] or not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return file.read(2) == b"#!"
+
+
+def project_root(folder: str) -> str | None:
+    """The nearest folder with a `.git`, else the nearest with a package manifest."""
+    with_manifest = (
+        each for each in _upwards(folder) if any(os.path.isfile(os.path.join(each, m)) for m in _MANIFESTS.split())
+    )
+    return _checkout(folder) or next(with_manifest, None)
+
+
+def common_git_folder(folder: str) -> str | None:
+    """The git folder that all worktrees of the repository around a folder share."""
+    root = _checkout(folder)
+    if root is None:
+        return None
+    git = os.path.join(root, ".git")
+    if os.path.isfile(git):
+        git = os.path.join(root, _pointer(git).removeprefix("gitdir: "))
+    if os.path.isfile(shared := os.path.join(git, "commondir")):
+        git = os.path.join(git, _pointer(shared))
+    return os.path.realpath(git)
+
+
+def _checkout(folder: str) -> str | None:
+    return next((each for each in _upwards(folder) if os.path.exists(os.path.join(each, ".git"))), None)
+
+
+def _pointer(path: str) -> str:
+    with open(path, "rb") as file:
+        return os.fsdecode(file.read()).rstrip("\r\n")
+
+
+def _upwards(folder: str) -> Iterator[str]:
+    folder, below = os.path.realpath(folder), ""
+    while folder != below:
+        yield folder
+        folder, below = os.path.dirname(folder), folder
