@@ -1,15 +1,19 @@
 """A declaration's code without its name, comments or layout."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from lorehooks.model import Name
-from lorehooks.symbols.grammar import Language
+from lorehooks.symbols.grammar import Language, code_in
 
 # Formatters add and drop these. What they mean is in the tree's shape, which is kept.
 _PUNCTUATION = frozenset((",", ";", "(", ")", "\n", "\\\n", "line_continuation"))
+# The pieces of a string, which a grammar splits at escapes, and so differently for each kind of quotes.
+_TEXT = frozenset(("string_content", "string_fragment", "escape_sequence"))
+_WORD = re.compile(rb"[\w\x80-\xff]")
 _OWN_NAME, _OWNER_NAME = b"\1", b"\2"
 
 
@@ -24,7 +28,7 @@ def body_of(nodes: Sequence[Node], name: Name, language: Language) -> Body:
     masks = {part.encode(): _OWNER_NAME for part in name[-2:-1]} | {name[-1].encode(): _OWN_NAME}
     shape: list[str | bytes] = []
     tokens: list[bytes] = []
-    words = 0
+    words, text_end = 0, -1
     pending: list[Node | None] = list(reversed(nodes))
     while pending:
         node = pending.pop()
@@ -34,9 +38,25 @@ def body_of(nodes: Sequence[Node], name: Name, language: Language) -> Body:
         kind = node.type
         if kind in _PUNCTUATION or "comment" in kind or (kind in language.remarks and language.remarks[kind](node)):
             continue
-        if node.child_count and not _has_bare_text(node):
+        if kind in language.spellings and (spelled := language.spellings[kind](node)) is not None:
+            words += sum(token not in masks and _WORD.search(token) is not None for token in spelled)
+            spelled = [masks.get(token, token) for token in spelled]
+            shape += spelled
+            tokens += spelled
+        elif kind in _TEXT:
+            text = (node.text or b"").replace(b"\\'", b"'").replace(b'\\"', b'"')
+            if node.start_byte == text_end:
+                shape[-1] = tokens[-1] = tokens[-1] + text
+            else:
+                shape.append(masks.get(text, text))
+                tokens.append(masks.get(text, text))
+                words += text not in masks
+            text_end = node.end_byte
+        elif kind in language.wrappers and language.wrappers[kind](node):
+            pending += reversed(code_in(node))
+        elif node.child_count and not _has_bare_text(node):
             if kind not in language.layout:
-                shape.append(kind)
+                shape.append(language.synonyms.get(kind, kind))
                 pending.append(None)
             pending += reversed(node.children)
         elif token := _token(node, kind):
@@ -62,7 +82,7 @@ def _has_bare_text(node: Node) -> bool:
 
 def _token(node: Node, kind: str) -> bytes:
     text = node.text or b""
-    if kind in ("'", "string_start", "string_end"):
+    if kind in ("'", '"', "string_start", "string_end"):
         return text.lower().replace(b"'", b'"')
     if kind == "jsx_text":
         return b" ".join(text.split())

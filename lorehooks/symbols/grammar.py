@@ -1,5 +1,6 @@
 """The vocabulary in which a language's table is written."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -10,9 +11,14 @@ from lorehooks.text import composed
 
 FUNCTIONS = frozenset(("function", "method"))
 VALUES = frozenset(("variable", "constant", "field"))
-# Any other kind (class, type, enum, namespace, ...) holds members. These two declare nothing themselves:
+# Any other kind (class, type, enum, namespace, ...) holds members. These declare nothing themselves:
 SCOPE = "scope"  # only qualifies what is inside, as Rust's `impl` does
 CLOSURE = "closure"  # an unnamed function
+STAY = "stay"  # what is inside belongs to the enclosing scope, not to the name found last
+ALIAS = "alias"  # another spelling of a qualifier, such as a typedef of a struct or the file's package
+UNDECLARED = frozenset((SCOPE, CLOSURE, STAY, ALIAS))
+
+_QUALIFIER = re.compile(r"::|[.\\]")
 
 
 class Scope(NamedTuple):
@@ -30,11 +36,13 @@ class Found(NamedTuple):
     name: Name  # below the enclosing scope
     at: Node  # the name in the source
     kind: str
-    span: Node | None = None  # its code, if not the node itself
+    span: Node | tuple[Node, ...] | None = None  # its code, if not the node itself
     within: Name | None = None  # its qualifier, if not the enclosing scope
     weak: bool = False  # it only carries the name, as `self.x = 1` does; see `Outline.surviving`
+    means: Name = ()  # what an ALIAS stands for
 
 
+# What is inside the node is in the scope of the last thing found.
 Rule = Callable[[Node, Scope], Iterable[Found]]
 
 
@@ -48,13 +56,48 @@ class Language(NamedTuple):
     prefixes: frozenset[str] = frozenset()
     # Comments that the grammar does not call comments, such as docstrings: a test for each node type.
     remarks: Mapping[str, Callable[[Node], bool]] = {}
+    # Nodes that are layout only where their test says so. Their own braces and keywords do not count.
+    wrappers: Mapping[str, Callable[[Node], bool]] = {}
+    # Node types that mean the same as another.
+    synonyms: Mapping[str, str] = {}
+    # The tokens of a node that can be written in several ways, or None to read it as usual.
+    spellings: Mapping[str, Callable[[Node], list[bytes] | None]] = {}
+    # A name without what lets it be a keyword, such as Kotlin's backticks.
+    unescape: Callable[[str], str] | None = None
+    # Qualifiers that a touch may have and a name does not, such as Ruby's `self`.
+    fillers: frozenset[str] = frozenset()
+    # Blanks out what would mislead the grammar. Every byte must keep its place.
+    prepare: Callable[[bytes], bytes] | None = None
 
 
 def text_of(node: Node) -> str:
     return composed((node.text or b"").decode(errors="replace"))
 
 
-def found(at: Node, kind: str, span: Node | None = None, within: Name | None = None, weak: bool = False) -> Found:
+def code_in(node: Node) -> list[Node]:
+    """The named children, without comments."""
+    return [child for child in node.named_children if not child.is_extra]
+
+
+def child_of(node: Node, *types: str) -> Node | None:
+    return next((child for child in node.children if child.type in types), None)
+
+
+def dotted(node: Node) -> Name:
+    """The parts of a name like `a.b` or `a::b`, as a touch would split it."""
+    parts, pending = [], [node]
+    while pending:
+        each = pending.pop()
+        if each.child_count:
+            pending += reversed(code_in(each))
+        else:
+            parts += _QUALIFIER.split(text_of(each))
+    return tuple(filter(None, parts))
+
+
+def found(
+    at: Node, kind: str, span: Node | tuple[Node, ...] | None = None, within: Name | None = None, weak: bool = False
+) -> Found:
     return Found((text_of(at),), at, kind, span, within, weak)
 
 
@@ -65,6 +108,12 @@ def named(kind: str, field: str = "name") -> Rule:
         return (found(name, kind) for name in node.children_by_field_name(field) if name.is_named)
 
     return rule
+
+
+def package(node: Node, scope: Scope) -> Iterator[Found]:
+    """A package is left out of names, so that renaming it breaks no touch. A touch may still spell it out."""
+    for name in node.children_by_field_name("name") or code_in(node)[-1:]:
+        yield Found(dotted(name), name, ALIAS)
 
 
 def closure(node: Node, scope: Scope) -> Iterator[Found]:

@@ -3,29 +3,17 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from tree_sitter import Node
 
 from lorehooks.model import Name, Site
 from lorehooks.symbols.fingerprint import Body, body_of
-from lorehooks.symbols.grammar import CLOSURE, FUNCTIONS, SCOPE, VALUES, Found, Language, Scope
+from lorehooks.symbols.grammar import FUNCTIONS, Language
 from lorehooks.symbols.registry import load, tables_for
+from lorehooks.symbols.walk import Contents, Declaration, walk
 from lorehooks.text import composed, plain_text
 
 _SIGILS = "#$@"
-
-
-class Declaration(NamedTuple):
-    name: Name
-    kind: str
-    at: Node  # the name in the source
-    nodes: tuple[Node, ...]  # its code, with any attributes before it
-    weak: bool
-
-    @property
-    def lines(self) -> range:
-        return range(self.nodes[0].start_point[0] + 1, self.nodes[-1].end_point[0] + 2)
 
 
 class Outline:
@@ -37,7 +25,8 @@ class Outline:
         self._bodies: dict[Name, Body] = {}
         for table in tables_for(path, self.text):
             language, parser = load(table)
-            root = parser.parse(self.text.encode()).root_node
+            source = self.text.encode()
+            root = parser.parse(language.prepare(source) if language.prepare else source).root_node
             if self._root is None or _damage(root) < _damage(self._root):
                 self.language, self._root = language, root
             if not root.has_error:
@@ -53,26 +42,44 @@ class Outline:
         return {b"".join((node.text or b"").split()) for node in _errors(self._root)} if self._root else set()
 
     @cached_property
+    def _contents(self) -> Contents:
+        return walk(self._root, self.language) if self._root and self.language else Contents({}, [])
+
+    @cached_property
     def declarations(self) -> dict[Name, list[Declaration]]:
         """Overloads and redefinitions share a name."""
-        by_name: dict[Name, list[Declaration]] = {}
-        if self._root and self.language:
-            for declaration in _walk(self._root, self.language):
-                by_name.setdefault(declaration.name, []).append(declaration)
-        return by_name
+        return self._contents.declarations
 
     @cached_property
     def _by_last_part(self) -> dict[str, list[Name]]:
         names: dict[str, list[Name]] = {}
         for name in self.declarations:
-            names.setdefault(name[-1].lstrip(_SIGILS), []).append(name)
+            names.setdefault(_bare(name[-1]), []).append(name)
         return names
 
     def resolve(self, symbol: Name) -> list[Name]:
         """The names that a touch means: an exact one first, else any that end so, with or without a sigil."""
+        names = self._ending_in(symbol)
+        return names or next(filter(None, map(self._ending_in, self._respellings(symbol))), [])
+
+    def _respellings(self, symbol: Name) -> Iterator[Name]:
+        """The name without the qualifiers that names leave out, such as a package."""
+        fillers = self.language.fillers if self.language else ()
+        parts = [part for each in symbol for part in each.split("\\") if part]
+        spellings = [(*(part for part in parts[:-1] if part not in fillers), *parts[-1:])]
+        for alias, meaning in self._contents.aliases:
+            spellings += [
+                meaning + spelling[length:]
+                for spelling in spellings
+                for length in range(1, min(len(alias) + 1, len(spelling)))
+                if spelling[:length] == alias[-length:] and meaning + spelling[length:] not in spellings
+            ]
+        return filter(None, spellings)
+
+    def _ending_in(self, symbol: Name) -> list[Name]:
         if symbol in self.declarations:
             return [symbol]
-        alike = self._by_last_part.get(symbol[-1].lstrip(_SIGILS), [])
+        alike = self._by_last_part.get(_bare(symbol[-1]), [])
         ending = [name for name in alike if name[-len(symbol) :] == symbol]
         return ending or [name for name in alike if name[-len(symbol) : -1] == symbol[:-1]]
 
@@ -89,7 +96,8 @@ class Outline:
     def main(self, name: Name) -> list[Declaration]:
         """A name's declarations, without those that only carry the name where there is a real one."""
         every = self.declarations[name]
-        return [each for each in every if not each.weak] or every[:1]
+        real = [each for each in every if not each.weak]
+        return real or (every if every[0].kind in FUNCTIONS else every[:1])  # prototypes may be overloaded
 
     def surviving(self, name: Name, before: "Outline") -> bool:
         """Whether a declaration of an earlier version of the file is still here.
@@ -138,45 +146,8 @@ class Outline:
         return Site(self.path, row + 1, self._lines[row], column, len(word))
 
 
-def _walk(root: Node, language: Language) -> Iterator[Declaration]:
-    rules = language.rules
-    pending = [(root, Scope())]  # a stack, as generated code can nest deeper than Python recurses
-    while pending:
-        node, scope = pending.pop()
-        inside = scope
-        if rule := rules.get(node.type):
-            for each in rule(node, scope):
-                if each.kind in VALUES and scope.local and each.within is None:
-                    continue
-                name = (scope.name if each.within is None else each.within) + each.name
-                if each.kind not in (SCOPE, CLOSURE) and all(name):
-                    is_member = each.kind == "function" and scope.owner and name[:-1] == scope.owner
-                    nodes = _with_prefixes(each.span or node, language)
-                    kind = "method" if is_member else each.kind
-                    yield Declaration(name, kind, each.at, nodes, each.weak or scope.weak)
-                inside = _entered(each, name, scope)
-        if node.named_child_count:
-            pending += [(child, inside) for child in reversed(node.named_children)]
-
-
-def _entered(each: Found, name: Name, scope: Scope) -> Scope:
-    if each.kind == CLOSURE:
-        return scope if scope.local else scope._replace(local=True, weak=True)
-    if each.kind in FUNCTIONS:
-        return Scope(name, scope.owner if each.within is None else each.within, True, scope.weak or each.weak)
-    if each.kind in VALUES:
-        return scope if scope.local else scope._replace(name=name)
-    return Scope(name, () if each.kind in ("namespace", "module") else name, False, scope.weak)
-
-
-def _with_prefixes(node: Node, language: Language) -> tuple[Node, ...]:
-    nodes = [node]
-    earlier = node.prev_named_sibling if language.prefixes else None
-    while earlier and (earlier.type in language.prefixes or earlier.is_extra):
-        if not earlier.is_extra:
-            nodes.insert(0, earlier)
-        earlier = earlier.prev_named_sibling
-    return tuple(nodes)
+def _bare(part: str) -> str:
+    return part.lstrip(_SIGILS).replace(" ", "")
 
 
 def _errors(root: Node) -> Iterator[Node]:

@@ -16,8 +16,26 @@ _BY_ENDING = {
     ".ts .mts .cts": ("typescript.TYPESCRIPT",),
     ".tsx": ("typescript.TSX",),
     ".go": ("go.GO",),
+    ".rs": ("rust.RUST",),
+    ".java": ("java.JAVA",),
+    ".kt .kts": ("kotlin.KOTLIN",),
+    ".cs .csx": ("csharp.CSHARP",),
+    ".c": ("c.C", "cpp.CPP"),  # `.C` is C++
+    ".h": ("cpp.CPP", "c.C"),  # C's grammar reads some C++ without error, but wrongly
+    ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .tpp": ("cpp.CPP",),
+    ".rb .rake .gemspec .ru": ("ruby.RUBY",),
+    ".php .phtml": ("php.PHP",),
+    ".sh .bash": ("shell.SHELL",),
 }
-_ENDING_OF_INTERPRETER = {"python": ".py", "node": ".js"}
+_ENDING_OF_INTERPRETER = {
+    "python": ".py",
+    "node": ".js",
+    "ruby": ".rb",
+    "php": ".php",
+    "sh": ".sh",
+    "bash": ".sh",
+    "dash": ".sh",
+}
 
 _TABLES = {ending: tables for endings, tables in _BY_ENDING.items() for ending in endings.split()}
 _SHEBANG = re.compile(r"#!\s*\S*?(?:env\s+(?:-\S+\s+)*)?([a-z]+)[\d.]*(?:\s|$)")

@@ -99,6 +99,11 @@ def _property(node: Node, scope: Scope) -> Iterator[Found]:
         yield Found((), node, CLOSURE)
 
 
+def _shorthand(node: Node, scope: Scope) -> Iterator[Found]:
+    if scope.name and _is_declared(node.parent):  # in `module.exports = { a }` it only passes the name on
+        yield found(node, "field")
+
+
 def _method(node: Node, scope: Scope) -> Iterator[Found]:
     in_literal = node.parent is not None and node.parent.type == "object"
     yield from (_property if in_literal else member("method"))(node, scope)
@@ -155,6 +160,7 @@ RULES: dict[str, Rule] = {
     "field_definition": member("field"),
     "variable_declarator": _variable,
     "pair": _property,
+    "shorthand_property_identifier": _shorthand,
     "assignment_expression": _assignment,
     "class": _unnamed,
     **dict.fromkeys(_FUNCTIONS, _unnamed),
