@@ -11,15 +11,22 @@ from lorehooks.text import counted
 if TYPE_CHECKING:
     from lorehooks.history import Expert
 
+NO_MATCH = "No learning matches. The search is by word, so try other words, a path or a symbol."
 
-def stale_mark(item: Recalled) -> str:
+
+def stale_mark(item: Recalled, most: int = 5, longest: int = 1000) -> str:
     """What is gone, where it went if that is known, and the way to put it right. Empty if all holds."""
     if not item.missing:
         return ""
+
+    def cut(touch: str) -> str:
+        return touch if len(touch) <= longest else "..." + touch[-longest:]
+
     gone = "; ".join(
-        f"{v.touch.written} is gone" + (f" (now {v.fate.to})" if v.fate.to else "") for v in item.missing[:5]
+        f"{cut(v.touch.written)} is gone" + (f" (now {cut(v.fate.to)})" if v.fate.to else "")
+        for v in item.missing[:most]
     )
-    more = f", and {len(item.missing) - 5} more" if len(item.missing) > 5 else ""
+    more = f", and {len(item.missing) - most} more" if len(item.missing) > most else ""
     return f"may be stale: {gone}{more}. To update it: {remedies.note_command(item.learning)}"
 
 

@@ -1,12 +1,16 @@
 """Learnings as they are shown to people and agents: each with what is gone from under it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from lorehooks.audit import Workspace
 from lorehooks.git.snapshot import FOLDER, ancestors
 from lorehooks.model import Learning, Name, Touch, Verdict
-from lorehooks.origins import Origins
+
+
+class Locator(Protocol):
+    def located(self, verdicts: Sequence[Verdict]) -> list[Verdict]:
+        """The verdicts, with `to` filled in where the code can be traced."""
 
 
 class Recalled(NamedTuple):
@@ -16,7 +20,7 @@ class Recalled(NamedTuple):
     branch: str | None = None
 
 
-def recalled(workspace: Workspace, learnings: Sequence[Learning], origins: Origins | None = None) -> list[Recalled]:
+def recalled(workspace: Workspace, learnings: Sequence[Learning], origins: Locator | None = None) -> list[Recalled]:
     """With `origins`, a stale touch also says where its code went. That reads history."""
     stale = [verdict for verdict in workspace.unheld(learnings) if verdict.fate.state == "stale"]
     missing: dict[str, list[Verdict]] = {}

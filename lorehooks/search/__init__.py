@@ -1,0 +1,56 @@
+"""Ranked search over the learnings' titles, text, paths and symbols. No model and no network."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from lorehooks.audit import Workspace
+from lorehooks.errors import LoreError
+from lorehooks.learnings.lore import Lore
+from lorehooks.model import Learning
+from lorehooks.search.index import SearchIndex
+from lorehooks.search.strength import strong_numbers
+from lorehooks.search.words import STOP_WORDS, words_of
+
+if TYPE_CHECKING:
+    from lorehooks.recall import Recalled
+
+DEFAULT_LIMIT = 5
+
+_MOST_WORDS = 200
+_MOST_PROMPT_CHARACTERS = 4000
+
+
+class Answer(NamedTuple):
+    items: "list[Recalled]"  # best first
+    more: int  # matches past the limit
+    left_out: str  # one line on branches or history that could not be read
+
+
+def ask(workspace: Workspace, query: str, *, branches: bool = False, limit: int = DEFAULT_LIMIT) -> Answer:
+    from lorehooks.origins import Origins
+    from lorehooks.recall import Recalled, recalled
+
+    words = list(dict.fromkeys(words_of(query)))
+    if not words:
+        raise LoreError("the query has no word to search for", 'give some, as in `lorehooks ask "retry jitter"`')
+    others: list[Recalled] = []
+    left_out = ""
+    if branches:
+        from lorehooks.recall.branches import branch_copies
+
+        copies, left_out = branch_copies(workspace.lore)
+        others = [Recalled(each.learning, each.lore.body(each.learning), None, each.branch) for each in copies]
+    with SearchIndex(workspace.lore) as index:
+        index.add((item.learning, item.body) for item in others)
+        ranked = index.ranked(([word for word in words if word not in STOP_WORDS] or words)[:_MOST_WORDS])
+    best = [number for number, _ in ranked[:limit]]
+    ours = [number for number in best if number < len(index.files)]
+    items = recalled(workspace, [workspace.lore.at(index.files[number]) for number in ours], Origins(workspace))
+    by_number = dict(zip(ours, items, strict=True)) | dict(enumerate(others, len(index.files)))
+    return Answer([by_number[number] for number in best], len(ranked) - len(best), left_out)
+
+
+def strong_matches(lore: Lore, prompt: str, most: int) -> list[Learning]:
+    """The few learnings that are worth interrupting for. Usually there is none."""
+    with SearchIndex(lore) as index:
+        numbers = strong_numbers(index, prompt[:_MOST_PROMPT_CHARACTERS])
+    return [lore.at(index.files[number]) for number in numbers[:most]]

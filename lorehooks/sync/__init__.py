@@ -1,0 +1,1 @@
+"""Learnings for a server that has no copy of the code, in Trail's format."""
