@@ -8,12 +8,15 @@ REDACTED = "[REDACTED]"
 # Repeats are bounded, or start only at the edge of a word, so that long output costs linear time.
 _WORD = r"""(?:\\.|[^\s"'`\\;&|<>])"""
 _VALUE = rf"""(?:\\?"(?P<double>(?:\\[^"]|(?<!\\)\\"(?![\s,}}])|[^"\\])*+)|'(?P<single>[^']*)|(?P<bare>{_WORD}+))"""
-_SECRET_WORD = (
-    r"(?:pas+wo?r?d|passphrase|secret|token|credentials?|(?:api|access|private|secret|auth|license|master)[_-]?key"
-    r"|(?<![a-z])(?:pass|pw|pat|auth|dsn|salt|cookie|bearer|jwt)|(?<=[_-])(?:key|pwd))"
+# A name such as TOKEN_FILE or --password-stdin says something about a secret, and is none itself.
+_ABOUT = r"(?:file|path|dir|stdin|name|url|type|length|limit|count|ttl|env|helper)(?![a-z])"
+_NAME = (
+    r"[\w.-]{0,80}?(?:"
+    r"(?:pas+wo?r?d|passphrase|secrets?|token|credentials?|(?:api|access|private|secret|auth|license|master)[_-]?key)"
+    rf"(?:[_-](?!{_ABOUT})[a-z\d]{{1,20}}){{0,4}}"
+    r"|(?<![a-z])(?:pass|pw|pat|auth|dsn|salt|jwt)|(?<=[_-])(?:key|pwd|cookie|bearer)"
+    r")\d{0,3}"
 )
-# A name such as TOKEN_FILE or --password-stdin says where a secret is, and is none itself.
-_NAME = rf"[\w.-]{{0,80}}?{_SECRET_WORD}(?:s?[_-](?:key|base|value|id|b64|base64|prod|dev|test|staging|live))*[_-]?\d*"
 _SAME_COMMAND = r"\b[^\n;|&]{0,300}?\s"
 
 _PLACES = tuple(
@@ -58,7 +61,7 @@ _TOKEN = re.compile(
     r")"
 )
 _NO_SECRET = re.compile(
-    r"|\$\{?[A-Z_a-z]+\}?|\$\{?[A-Z_][A-Z\d_]*\}?|\$\(.*|\$\{\{.*|true|false|null|none|bearer|basic|\[REDACTED\].?"
+    r"|\$\{?[A-Z_a-z]+\}?|\$\{?[A-Z_][A-Z\d_]*\}?|\$\(.*|\$\{\{.*|\d|true|false|null|none|bearer|basic|\[REDACTED\].?"
 )
 _SHORTEST_ECHO = 4  # a shorter secret would be found inside ordinary words
 
