@@ -38,7 +38,9 @@ def add(text: str, output: str) -> None:
     if output == "json":
         say_json({"version": 1, **finding._asdict()})
     else:
-        say(f"Recorded {finding.label}. It is open until `lorehooks findings discharge {finding.number} URL_OR_REASON`.")
+        say(
+            f"Recorded {finding.label}. It is open until `lorehooks findings discharge {finding.number} URL_OR_REASON`."
+        )
 
 
 @command.command("list")
@@ -82,5 +84,3 @@ def discharge(number: str, how: str) -> None:
     ledger = Ledger()
     ledger.discharge(int(digits), how)
     say(f"Discharged finding:{int(digits)}; {len(ledger.open())} still open.")
-
-

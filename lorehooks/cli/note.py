@@ -4,6 +4,7 @@ import click
 
 from lorehooks.audit import Workspace
 from lorehooks.cli.options import format_option
+from lorehooks.errors import LoreError
 from lorehooks.git.repo import Repo
 from lorehooks.learnings.write import DECIDED, RULED_OUT, WATCH_OUT
 from lorehooks.notes.compose import Note, compose
@@ -21,6 +22,9 @@ from lorehooks.reports.console import say, say_json, warn
 @click.option("--standing", is_flag=True, help="Show it to agents at the start of every conversation.")
 @click.option("--replaces", metavar="ID", multiple=True, help="An id, id prefix or file name to succeed. Repeatable.")
 @click.option("--retire", metavar="REASON", help="End the replaced learnings, with no new advice.")
+@click.option(
+    "--from", "draft", metavar="DRAFT", help="Start from finding:N, lesson:N, correction:KEY or import:FILE:LINE."
+)
 @format_option()
 def command(
     title: str,
@@ -31,31 +35,48 @@ def command(
     standing: bool,
     replaces: tuple[str, ...],
     retire: str | None,
+    draft: str | None,
     output: str,
 ) -> None:
     """Write and stage a learning, and print its id.
 
     Run bare in a terminal, it opens $EDITOR. A successor inherits the title, the sections that you do not
-    give, and the touches that still hold.
+    give, and the touches that still hold. With --from, a title or section that you give takes the place of the
+    draft's, and touches are added.
 
     \b
     Example:
       lorehooks note "Retry with jitter" --touches src/retry.ts#withJitter
       lorehooks note --replaces l-5e1f20aa --retire "The gateway retries for us"
+      lorehooks note --from finding:2
     """
     given = {DECIDED: decided, RULED_OUT: ruled_out, WATCH_OUT: watch_out}
     sections = {heading: "\n\n".join(texts) for heading, texts in given.items() if texts}
     note = Note(title, touches, sections, standing, replaces, retire)
     with Repo() as repo:
-        if note == Note() and sys.stdin.isatty():
+        if draft is not None:
+            _write_draft(Workspace(repo), draft, note, output)
+        elif note == Note() and sys.stdin.isatty():
             with edited_note(repo) as edited:
-                _write(repo, edited, output)
+                _write(Workspace(repo), edited, output)
         else:
-            _write(repo, note, output)
+            _write(Workspace(repo), note, output)
 
 
-def _write(repo: Repo, note: Note, output: str) -> None:
-    workspace = Workspace(repo)
+def _write_draft(workspace: Workspace, label: str, given: Note, output: str) -> None:
+    from lorehooks.drafts.sources import note_from, settle
+
+    id = _write(workspace, note_from(workspace, label, given), output)
+    try:
+        settle(label, id)
+    except (LoreError, OSError) as error:
+        raise LoreError(
+            f"{id} is saved, but {label} is not discharged: {error}",
+            f"put that right, then run `lorehooks findings discharge {label} {id}`",
+        ) from error
+
+
+def _write(workspace: Workspace, note: Note, output: str) -> str:
     pages, warnings = compose(workspace, note)
     saved = save(workspace, pages)
     for warning in warnings:
@@ -63,7 +84,8 @@ def _write(repo: Repo, note: Note, output: str) -> None:
     if output == "json":
         written = [{"id": e.id, "file": e.file, "touches": [touch.written for touch in e.touches]} for e in saved]
         say_json({"version": 1, "id": saved[0].id, "written": written})
-        return
+        return saved[0].id
     for learning in saved:
         say([f"Wrote and staged {learning.file}", *(f"  touches {t.written}" for t in learning.touches)], sys.stderr)
     say(saved[0].id)
+    return saved[0].id

@@ -1,0 +1,71 @@
+from collections.abc import Iterator
+
+import click
+
+from lorehooks.audit import Workspace
+from lorehooks.cli.options import format_option
+from lorehooks.drafts.imports import Gone, Proposal, read_documents, save_proposals, survey
+from lorehooks.git.repo import Repo
+from lorehooks.reports.console import say, say_json, warn
+from lorehooks.text import counted
+
+
+@click.command("import")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option("--write", is_flag=True, help="Save and stage the proposals.")
+@click.option("--all", "everything", is_flag=True, help="Also propose passages that only say where things are.")
+@format_option()
+def command(files: tuple[str, ...], write: bool, everything: bool, output: str) -> None:
+    """Propose learnings from existing docs, and list the paths in them that are gone.
+
+    It reads agent instructions, rules files, decision records and LESSON.md. A folder stands for the Markdown
+    files in it. Nothing is saved without --write, and nothing is saved twice.
+
+    \b
+    Example:
+      lorehooks import CLAUDE.md docs/adr
+      lorehooks import CLAUDE.md --write
+    """
+    with Repo() as repo:
+        workspace = Workspace(repo)
+        found = survey(workspace, read_documents(workspace, files))
+        proposals = [each for each in found.proposals if everything or each.is_advice]
+        saved, warnings = save_proposals(workspace, proposals) if write and proposals else ([], [])
+    for warning in warnings:
+        warn(warning)
+    ids = [learning.id for learning in saved] or [None for _ in proposals]
+    left_out = len(found.proposals) - len(proposals)
+    if output == "json":
+        listed = [_as_json(proposal, id) for proposal, id in zip(proposals, ids, strict=True)]
+        gone = [each._asdict() for each in found.gone]
+        say_json({"version": 1, "proposals": listed, "gone": gone, "already": found.already, "left_out": left_out})
+        return
+    for proposal, id in zip(proposals, ids, strict=True):
+        say(
+            [id or proposal.label, f"  {proposal.draft.title}", *(f"  touches {t}" for t in proposal.draft.touches), ""]
+        )
+    say(_gone_lines(found.gone))
+    say(_summary(len(proposals), found.already, left_out, write))
+
+
+def _as_json(proposal: Proposal, id: str | None) -> dict[str, object]:
+    draft = proposal.draft
+    return {"draft": proposal.label, "title": draft.title, "touches": draft.touches, "source": draft.source, "id": id}
+
+
+def _gone_lines(gone: list[Gone]) -> list[str]:
+    lines = [f"  {each.file}:{each.line}  {each.path}" for each in gone]
+    return ["Named, but gone from the repository:", *lines, ""] if lines else []
+
+
+def _summary(count: int, already: int, left_out: int, written: bool) -> Iterator[str]:
+    if not count:
+        yield "Nothing new to propose." if already or left_out else "No passage names code that is in this repository."
+    elif written:
+        yield f"Wrote and staged {counted(count, 'learning')}."
+    else:
+        yield f"Proposed {counted(count, 'learning')}. Save all with --write, or one with `lorehooks note --from LABEL`."
+    if already:
+        yield f"Imported earlier: {counted(already, 'passage')}."
+    if left_out:
+        yield f"Left out, as giving no advice about particular code: {counted(left_out, 'passage')}. --all includes them."

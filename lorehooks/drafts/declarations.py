@@ -1,0 +1,73 @@
+"""Finding where in a repository a name is declared, without parsing every file."""
+
+import re
+from collections.abc import Iterable
+
+from lorehooks.audit import Workspace
+from lorehooks.drafts.projects import has_code_name
+from lorehooks.model import Name
+from lorehooks.probe import MAX_SOURCE_BYTES
+from lorehooks.progress import with_progress
+from lorehooks.symbols.registry import may_have_grammar
+from lorehooks.text import composed, plain_text
+
+Place = tuple[str, Name]
+
+# A name declared here is a double or somebody else's, unless the text names the file too.
+_NOT_THE_PRODUCT = re.compile(
+    r"(?:^|/)(?:tests?|__tests__|spec|e2e|fixtures?|testdata|mocks?|examples?|vendor|third[_-]party|node_modules)/"
+    r"|(?:^|/)test_[^/]*$|[._-](?:test|spec|min)\.\w+$|\.d\.ts$"
+)
+_WORD = re.compile(r"[\w$]+")
+_AFTER_KEYWORD = re.compile(
+    r"\b(?:class|def|function|func|fun|fn|type|interface|struct|enum|trait|module|const|let|var|val)\s+"
+    r"(?:\([^()\n]*\)\s*)?([\w$]+)"
+)
+_MOST_FILES = 40  # for a name in more files than this, only those where a keyword introduces it are parsed
+
+
+class Declarations:
+    def __init__(self, workspace: Workspace, names: Iterable[Name]) -> None:
+        self._prober = workspace.prober
+        wanted = {_word(name) for name in names}
+        self._having: dict[str, list[str]] = {word: [] for word in wanted}
+        self._introducing: dict[str, list[str]] = {word: [] for word in wanted}
+        self._found: dict[Name, Place | None] = {}
+        paths = workspace.tree.paths() if wanted else []
+        paths = [p for p in paths if has_code_name(p) and may_have_grammar(p) and not _NOT_THE_PRODUCT.search(p)]
+        for path in with_progress(paths, "Looking for symbols", len(paths)):
+            text = composed(plain_text(workspace.tree.read(path, MAX_SOURCE_BYTES) or b""))
+            if present := wanted.intersection(_WORD.findall(text)):
+                for word in present:
+                    self._having[word].append(path)
+                for word in present.intersection(_AFTER_KEYWORD.findall(text)):
+                    self._introducing[word].append(path)
+
+    def only(self, name: Name) -> Place | None:
+        """The one declaration of one of the names given at the start; None if there are none or several."""
+        if name not in self._found:
+            self._found[name] = self._search(name)
+        return self._found[name]
+
+    def _search(self, name: Name) -> Place | None:
+        likely, having = self._introducing[_word(name)], self._having[_word(name)]
+        found: list[Place] = []
+        for path in dict.fromkeys([*likely, *(having if len(having) <= _MOST_FILES else ())]):
+            found += self.within(path, name, fields=len(name) > 1)
+            if len(found) > 1:
+                return None
+        return found[0] if found else None
+
+    def within(self, path: str, name: Name, *, fields: bool = True) -> list[Place]:
+        outline = self._prober.outline(path)
+        if not outline:
+            return []
+        # `retry.with_jitter` may be qualified by its file or package.
+        if len(name) > 1 and name[0] in path.rpartition(".")[0].split("/")[-2:] and not outline.resolve(name):
+            name = name[1:]
+        real = (each for each in outline.resolve(name) if not outline.main(each)[0].weak)
+        return [(path, each) for each in real if fields or outline.kind(each) != "field"]
+
+
+def _word(name: Name) -> str:
+    return name[-1].strip("#?!")

@@ -1,0 +1,88 @@
+"""`note --from`: the draft that a label stands for, and how it joins what the user gives."""
+
+import re
+
+from lorehooks.audit import Workspace
+from lorehooks.drafts.draft import Draft
+from lorehooks.drafts.findings import Ledger
+from lorehooks.drafts.imports import as_typed, digest_of, drafted, mentions_in, read_documents
+from lorehooks.drafts.lessons import LessonFile
+from lorehooks.drafts.mentions import mentions
+from lorehooks.drafts.passages import Passage, lesson_passage, passages
+from lorehooks.drafts.places import Places
+from lorehooks.drafts.projects import LESSONS_FILE
+from lorehooks.drafts.wording import title_of
+from lorehooks.errors import LoreError
+from lorehooks.learnings.write import WATCH_OUT
+from lorehooks.notes.compose import Note
+
+_FINDING = re.compile(r"finding:(\d+)")
+
+
+def note_from(workspace: Workspace, label: str, given: Note) -> Note:
+    """A given title or section takes the place of the draft's, and given touches are added."""
+    if given.retire is not None:
+        raise LoreError("a retirement has only a reason", "leave out --from, or drop --retire to write a successor")
+    draft = _draft(workspace, label)
+    twin = next((each for each in workspace.lore.live() if each.source == draft.source), None)
+    if twin and not given.replaces:
+        remedy = f"to write a successor, add `--replaces {twin.id}`"
+        if finding := _FINDING.fullmatch(label):
+            remedy += f"; if it is still open, run `lorehooks findings discharge {finding[1]} {twin.id}`"
+        raise LoreError(f"{label} is already the learning {twin.id}", remedy)
+    return given._replace(
+        title=given.title or draft.title,
+        touches=[*given.touches, *as_typed(workspace, draft)],
+        sections={**draft.sections, **given.sections},
+        source=draft.source,
+    )
+
+
+def settle(label: str, learning_id: str) -> None:
+    """Discharge the finding, if it was an open one, that has become this learning."""
+    if (match := _FINDING.fullmatch(label)) and Ledger().get(int(match[1])).discharged is None:
+        Ledger().discharge(int(match[1]), learning_id)
+
+
+def _draft(workspace: Workspace, label: str) -> Draft:
+    if match := _FINDING.fullmatch(label):
+        return _finding_draft(workspace, int(match[1]))
+    if re.fullmatch(r"lesson:\d+", label):
+        lesson = next((each for each in LessonFile().read()[0] if each.label == label), None)
+        if not lesson:
+            raise LoreError(f"there is no {label}", "`lorehooks lessons` shows their numbers")
+        return _passage_draft(workspace, LESSONS_FILE, lesson_passage(lesson))
+    if match := re.fullmatch(r"import:(.+):(\d+)", label):
+        return _import_draft(workspace, match[1], int(match[2]))
+    if label.startswith("correction:"):
+        from lorehooks.drafts.corrections import correction_draft
+
+        return correction_draft(workspace.repo, label.removeprefix("correction:"))
+    raise LoreError(
+        f"`{label}` is not a draft", "give finding:N, lesson:N, correction:KEY or import:FILE:LINE, as it was listed"
+    )
+
+
+def _finding_draft(workspace: Workspace, number: int) -> Draft:
+    from lorehooks.drafts.redact import redact
+
+    finding = Ledger().get(number)
+    # The ledger is private, and a learning is not.
+    text = redact(finding.note.encode(errors="replace").decode())
+    named = mentions(text)
+    touches = Places(workspace, named).resolve(named, workspace.repo.prefix.rstrip("/")).touches
+    source = f"finding#{digest_of(finding.ts + text)}"
+    return Draft(title_of(" ".join(text.split())), source, {WATCH_OUT: text}, touches)
+
+
+def _import_draft(workspace: Workspace, file: str, line: int) -> Draft:
+    for name, text in read_documents(workspace, [workspace.repo.path(file)]).items():
+        for passage in passages(name, text):
+            if passage.line == line:
+                return _passage_draft(workspace, name, passage)
+    raise LoreError(f"no bullet or section starts at line {line} of {file}", "run `lorehooks import` on it again")
+
+
+def _passage_draft(workspace: Workspace, file: str, passage: Passage) -> Draft:
+    named = mentions_in(passage)
+    return drafted(Places(workspace, named), file, passage, named)[0]
