@@ -28,13 +28,13 @@ _SIGNS = tuple(
         (Kind.NO_PROGRAM, r"command not found|sh: (?:\d+: )?\S+: not found$|is not recognized as an internal"),
         (
             Kind.USAGE,
-            r"\b(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected|unsupported|no such|bad|ambiguous)"
+            r"\b(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected|unsupported|no such|bad)"
             r" (?:\w+ )?(?:option|flag|switch|argument|(?:sub-?)?command|choice|predicate|primary|json field)"
             r"|is not a \S+ command|flag provided but not defined|missing script|no rule to make target"
             r"|(?:requires|needs|expects|expected) (?:an?|one|at least \w+|exactly \w+) (?:value|arg)"
             r"|(?:arguments?|options?|flag\(s\)) .{0,60}(?:required|not set|not provided)|required (?:flag|arg|option)"
             r"|missing (?:required )?(?:argument|operand|option)|too many arguments|accepts .{0,12}\d+ arg"
-            r"|invalid value|cannot be used (?:with|together)|mutually exclusive|wasn't expected"
+            r"|ambiguous option|invalid value|cannot be used (?:with|together)|mutually exclusive|wasn't expected"
             r"|(?:task|command|script|recipe) \S+ (?:could not be|not) found",
         ),
         (Kind.USAGE, r"^usage:"),
@@ -51,7 +51,7 @@ _SIGNS = tuple(
             r"^Traceback|\w(?-i:Error)\b[: )]|error(?:\[E\d+\]| TS\d+)|^\S+\.\w+:\d+(?::\d+)?:|compil\w+ (?:err|fail)",
         ),
         (Kind.PASSING, r"timed? ?out|connection (?:refused|reset)|could not resolve host|rate limit|\.lock\b|in use"),
-        (Kind.NO_FILE, r"no such file|does not exist|did not match any|cannot (?:access|find|open|stat)|not found"),
+        (Kind.NO_FILE, r"no such file|not (?:exist|found|match any)|unknown revision|cannot (?:access|find|open)"),
         (Kind.OTHER, r"\b(?:error|fatal|failed|cannot|denied|rejected)\b"),
     )
 )

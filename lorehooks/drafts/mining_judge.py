@@ -20,10 +20,12 @@ _BLAME = {
     Kind.PASSING: 0.1,
 }
 _SIMILARITY = 0.35
+_GIVEN_UP = 0.15  # off, for each argument that the fix drops without cause
 _MISTYPED = 0.9
 _ENQUIRIES = {"--help", "-help", "help", "--version", "--dry-run"}
+_LEADING = {"-C": 2, "-c": 2, "--no-pager": 1}  # flags before a subcommand, and the words that each takes
 _OVERRIDE = re.compile(r"sudo|-[a-z]?[fk]|-D|--(?:force|no-verify|insecure|hard|break-|skip-|ignore-|dangerous).*")
-_MOST_STEPS = 12
+_MOST_STEPS, _MOST_GIVEN_UP = 12, 2
 
 
 class Repair(NamedTuple):
@@ -96,7 +98,16 @@ def _confidence(wrong: Step, right: Step, failure: Failure, output: str) -> floa
         return _MISTYPED
     if not _answers(wrong, right, failure, output):
         return 0
-    return _BLAME[failure.kind] + _SIMILARITY * _likeness(*(" ".join((s.tool, *s.arguments)) for s in (wrong, right)))
+    similarity = _likeness(*(" ".join((step.tool, *step.arguments)) for step in (wrong, right)))
+    given_up = len(_given_up(wrong, removed, failure)) if failure.kind is Kind.USAGE else 0
+    return max(0, _BLAME[failure.kind] + _SIMILARITY * similarity - _GIVEN_UP * given_up)
+
+
+def _given_up(wrong: Step, removed: Sequence[str], failure: Failure) -> Sequence[str]:
+    """The arguments that the fix drops, though the error found no fault with them or with their flag."""
+    blamed = [word for word in removed if names(failure.line, word)] or removed[:1]
+    values = [word for flag, word in pairwise(wrong.arguments) if _flags([flag]) and flag in blamed and word[:1] != "-"]
+    return _only(removed, [*blamed, *values])
 
 
 def _replaces_program(wrong: Step, right: Step, failure: Failure) -> bool:
@@ -121,7 +132,11 @@ def _is_respelling(old: str, new: str) -> bool:
 def _action(step: Step) -> tuple[str, ...]:
     """The plain words that come first, such as `push` or `pr view`."""
     words: list[str] = []
-    arguments = step.arguments[2:] if step.arguments[:1] in (("-C",), ("-c",), ("-m",)) else step.arguments
+    arguments = step.arguments
+    if arguments[:1] == ("-m",):  # a module, whose name may have dots
+        words, arguments = list(arguments[1:2]), arguments[2:]
+    while arguments and arguments[0] in _LEADING:
+        arguments = arguments[_LEADING[arguments[0]] :]
     for word in arguments[:2]:
         if not re.fullmatch(r"[a-z][a-z_:-]*", word):
             break
@@ -151,14 +166,13 @@ def _answers(wrong: Step, right: Step, failure: Failure, output: str) -> bool:
     operands = [word for word in removed if not word.startswith("-")]
     newly_set = _only(right.setting, wrong.setting)
     if failure.kind is Kind.USAGE:
-        # Beyond what the error names, the fix may give up little: a flag's value, or a third of the arguments.
-        lost = [word for word in operands if not names(failure.line, word)]
-        values = [word for flag, word in pairwise(wrong.arguments) if flag in removed and flag.startswith("-")]
-        return len(_only(lost, values)) <= (len(wrong.arguments) + 1) / 3 and wrong.arguments != right.arguments
+        return wrong.arguments != right.arguments and len(_given_up(wrong, removed, failure)) <= _MOST_GIVEN_UP
     if failure.kind is Kind.NO_PROGRAM:
         return bool(newly_set) and not operands
-    if failure.kind is Kind.NO_FILE and len(removed) == len(added) == 1 and not newly_set:
-        return names(failure.line, removed[0]) and _is_same_file(removed[0], added[0])
+    if failure.kind is Kind.NO_FILE and len(operands) == len(added) == 1 and not newly_set:
+        return names(failure.line, operands[0]) and _is_same_file(operands[0], added[0])
+    if removed == ("",) and not added:  # BSD's `sed -i ''`
+        return True
     if newly_set and len(removed) == len(added) > 0 and all(map(_is_same_file, removed, added)):
         return True  # run from another folder
     if operands and not added and failure.kind is Kind.SETTING:
@@ -169,7 +183,7 @@ def _answers(wrong: Step, right: Step, failure: Failure, output: str) -> bool:
     if operands or not (newly_set or flags):
         return False
     is_asked_for = any(names(output, flag) for flag in flags)
-    if failure.kind in (Kind.CODE, Kind.PASSING, Kind.NO_FILE):
+    if failure.kind in (Kind.CODE, Kind.PASSING):
         # A flag that the error did not ask for most likely skips what failed.
         return is_asked_for or (bool(newly_set) and not added)
     return is_asked_for or not re.fullmatch(r"(?:Exit code \d+)?", failure.line)

@@ -135,9 +135,12 @@ def test_a_team_template_is_used_and_a_broken_one_changes_nothing(repo, log):
 def test_a_listed_correction_is_a_draft_without_its_transcript(repo, log):
     file = log.corrects(*TYPO).save()
     key = repo.json("learn")["corrections"][0]["key"]
+    printed = repo.lore("learn").stdout
     file.unlink()
     with Repo(str(repo.root)) as opened:
         draft = correction_draft(opened, key)
         with pytest.raises(LoreError, match="listed no correction `other`"):
             correction_draft(opened, "other")
+    repo.run_printed(printed, "note --from")
+    assert TYPO[1] in next((repo.root / ".lore/learnings").iterdir()).read_text()
     assert (draft.title, draft.source) == ("Use `git log --oneline`, not `git log --onelin`", f"correction:{key}")
