@@ -153,7 +153,7 @@ def _keeps_action(wrong: Step, right: Step, failure: Failure, output: str) -> bo
     was, now = differing[0]
     if was in right.arguments:  # `npm build`, then `npm run build`
         return failure.kind is Kind.USAGE
-    if failure.kind is not Kind.USAGE or not names(failure.line, was):
+    if failure.kind is not Kind.USAGE or not names(failure.line, was) or failure.line.lower().startswith("usage:"):
         return False
     rest = _only(wrong.arguments, old)
     is_suggested = names(" ".join(re.findall(r"(?is)(?:did you mean|most similar).{0,120}", output)), now)
