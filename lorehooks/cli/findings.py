@@ -1,7 +1,7 @@
 import click
 
 from lorehooks.cli.options import format_option
-from lorehooks.drafts.findings import Finding, Ledger
+from lorehooks.drafts.findings import Ledger
 from lorehooks.errors import LoreError
 from lorehooks.reports.console import say, say_json
 from lorehooks.text import counted

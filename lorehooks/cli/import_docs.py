@@ -64,8 +64,9 @@ def _summary(count: int, already: int, left_out: int, written: bool) -> Iterator
     elif written:
         yield f"Wrote and staged {counted(count, 'learning')}."
     else:
-        yield f"Proposed {counted(count, 'learning')}. Save all with --write, or one with `lorehooks note --from LABEL`."
+        yield f"Proposed {counted(count, 'learning')}. Save them with --write, or one by its label:"
+        yield "    lorehooks note --from import:FILE:LINE"
     if already:
         yield f"Imported earlier: {counted(already, 'passage')}."
     if left_out:
-        yield f"Left out, as giving no advice about particular code: {counted(left_out, 'passage')}. --all includes them."
+        yield f"Left out, with no advice about particular code: {counted(left_out, 'passage')}. --all includes them."

@@ -19,11 +19,10 @@ _NOT_THE_PRODUCT = re.compile(
     r"|(?:^|/)test_[^/]*$|[._-](?:test|spec|min)\.\w+$|\.d\.ts$"
 )
 _WORD = re.compile(r"[\w$]+")
-_AFTER_KEYWORD = re.compile(
-    r"\b(?:class|def|function|func|fun|fn|type|interface|struct|enum|trait|module|const|let|var|val)\s+"
-    r"(?:\([^()\n]*\)\s*)?([\w$]+)"
-)
-_MOST_FILES = 40  # for a name in more files than this, only those where a keyword introduces it are parsed
+_KEYWORDS = "class|def|function|func|fun|fn|type|interface|struct|enum|trait|module|const|let|var|val"
+# Assigned at the margin, or after a keyword and any Go receiver.
+_INTRODUCED = re.compile(rf"(?m)(?:^(?=\w+ *[:=])|\b(?:{_KEYWORDS})\s+(?:\([^()\n]*\)\s*)?)([\w$]+)")
+_MOST_FILES = 40  # for a name in more files than this, only those that seem to introduce it are parsed
 
 
 class Declarations:
@@ -40,7 +39,7 @@ class Declarations:
             if present := wanted.intersection(_WORD.findall(text)):
                 for word in present:
                     self._having[word].append(path)
-                for word in present.intersection(_AFTER_KEYWORD.findall(text)):
+                for word in present.intersection(_INTRODUCED.findall(text)):
                     self._introducing[word].append(path)
 
     def only(self, name: Name) -> Place | None:

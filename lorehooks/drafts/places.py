@@ -85,7 +85,7 @@ class Places:
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         names: dict[str, list[str]] = {}
-        for path in sorted({each for path in self._paths for each in (path, *ancestors(path))}):
+        for path in sorted({each for file in self._paths for each in (file, *ancestors(file))}):
             names.setdefault(composed(posixpath.basename(path)), []).append(path)
         return names
 

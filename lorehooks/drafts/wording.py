@@ -6,7 +6,9 @@ import textwrap
 _LONGEST_TITLE = 120
 _FRAGMENT = 5  # words
 _SENTENCE_END = re.compile(r"`[^`]*`|(?<!e\.g)(?<!i\.e)(?<!\bvs)(?<!etc)([.!?]+)\s+(?![a-z]+ )")
-_LEANS_ON_HEADING = re.compile(r"(?i)(?:fix|solution|why|note|example|rule|run with|usage):|(?:it|this|these|they) ")
+_LEANS_ON_HEADING = re.compile(
+    r"(?i)(?:fix|solution|why|note|example|rule|run with|usage):|(?:\w+ )?it |(?:this|these|they) "
+)
 
 _NAME = re.compile(r"(`+).*?\1|[\w.-]*\w[./][\w./-]*[\w/]|(?<!\w)\.\w[\w.]*|\b[A-Z][a-z]+file\b")
 _FIRM = re.compile(r"(?i)\b(?:must|never|always|do not|don['’]t)\b")
@@ -29,7 +31,9 @@ _INDEX_ENTRY = re.compile(
 )
 # How to start something, with no word of when or why.
 _BARE_COMMAND = re.compile(r"(?i)(?!.*\b(?:after|before|when|if|first)\b)run(?: \w+){0,3}(?::| with| using) §\.?$")
-_POINTER = re.compile(r"(?i)(?:[^.:,]{0,60}[:,] )?(?:see|refer to|consult|details in)\b")
+_POINTER = re.compile(
+    r"(?i)(?:[^.:,]{0,60}[:,] )?(?:see|refer to|consult|explore|review|details in)\b|check § (?:to|for) "
+)
 
 
 def title_of(text: str, context: str = "") -> str:

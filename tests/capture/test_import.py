@@ -1,0 +1,166 @@
+import pytest
+
+from lorehooks.audit import Workspace
+from lorehooks.drafts.imports import survey
+from lorehooks.git.repo import Repo
+
+GUIDE = """\
+# Guide
+
+## Money
+- Never round before `to_cents`. Yen have no decimals.
+- `web/retry.ts` - retry helpers
+- Be kind.
+- The nightly job is
+  in `billing/export.py`.
+
+## Retries
+Always wait with `withJitter()`.
+
+A fixed delay overloads the gateway.
+"""
+RECORD = """\
+# 7. Retry with the original key
+
+## Status
+Accepted
+
+## Context
+Customers were billed twice.
+
+## Decision
+`Gateway.retry` reuses the key.
+
+## Alternatives considered
+### A fresh key
+It bills twice.
+
+## Consequences
+Keys are kept for a day.
+"""
+
+
+def surveyed(repo, text, file="CLAUDE.md"):
+    with Repo(str(repo.root)) as opened:
+        return survey(Workspace(opened), {file: text})
+
+
+def test_preview_then_write_then_nothing_more(shop):
+    shop.write("CLAUDE.md", GUIDE)
+    shop.write("AGENTS.md", GUIDE.replace("\n", "\r\n").encode("utf-16"))
+    shop.commit()
+    assert shop.lore("import", "CLAUDE.md").stdout == (
+        "import:CLAUDE.md:4\n"
+        "  Never round before `to_cents`. Yen have no decimals\n"
+        "  touches billing/money.py#to_cents\n\n"
+        "import:CLAUDE.md:11\n"
+        "  Retries: Always wait with `withJitter()`\n"
+        "  touches web/retry.ts#withJitter\n\n"
+        "Named, but gone from the repository:\n"
+        "  CLAUDE.md:8  billing/export.py\n\n"
+        "Proposed 2 learnings. Save them with --write, or one by its label:\n"
+        "    lorehooks note --from import:FILE:LINE\n"
+        "Left out, with no advice about particular code: 1 passage. --all includes them.\n"
+    )
+    assert shop.git("status", "--porcelain") == ""
+    written = shop.json("import", "../CLAUDE.md", "../AGENTS.md", "--write", cwd="web")["proposals"]
+    assert len(written) == 2
+    assert '+source: "CLAUDE.md#' in shop.git("diff", "--cached")
+    assert shop.check(stage=False)["ok"]
+    shop.note("--replaces", written[0]["id"], "--retire", "Not wanted")
+    shop.commit()
+    shop.write("CLAUDE.md", "A new first line.\n\n" + GUIDE.replace("overloads", "floods"))
+    assert shop.json("import", "CLAUDE.md", "AGENTS.md", "--write")["proposals"] == []
+    assert [each["touches"] for each in shop.json("import", ".", "--all")["proposals"]] == [["web/retry.ts"]]
+    shop.write("web/retry.ts", "")
+    assert shop.states() == {"web/retry.ts#withJitter": "gone!"}
+
+
+@pytest.mark.parametrize(
+    ("words", "touches"),
+    [
+        ("billing/money.py.", ["billing/money.py"]),
+        ("(`money.py:12`)", ["billing/money.py"]),
+        ("`billing\\money.py`", ["billing/money.py"]),
+        ("[the helpers](./web/retry.ts#L1)", ["web/retry.ts"]),
+        ("@billing/money.py", ["billing/money.py"]),
+        ("`python billing/money.py --all`", ["billing/money.py"]),
+        ("`billing/gateway.py::retry`", ["billing/gateway.py#Gateway.retry"]),
+        ("`retry` in `gateway.py`", ["billing/gateway.py", "billing/gateway.py#Gateway.retry"]),
+        ("`money.to_cents(amount)`", ["billing/money.py#to_cents"]),
+        ("Gateway.retry or withJitter", ["billing/gateway.py#Gateway.retry", "web/retry.ts#withJitter"]),
+        ("`billing/`", ["billing/"]),
+        ("`util.py` or `load_all`, which are ambiguous", []),
+        ("`retry`, the Gateway, billing, `go test ./...` or https://example.com/web/retry.ts", []),
+    ],
+)
+def test_what_a_name_resolves_to(shop, words, touches):
+    found = surveyed(shop, f"- Never change {words}\n")
+    assert [touch for each in found.proposals for touch in each.draft.touches] == touches
+    assert found.gone == []
+
+
+def test_only_the_repository_s_own_paths_are_gone(shop):
+    text = "`old/job.py` `web/old/` `old.py` `dist/a.js` `/api/users` `@scope/pkg` `web/*.ts` `web/foo.ts` Node.js"
+    assert [each.path for each in surveyed(shop, text).gone] == ["old/job.py", "web/old/", "old.py"]
+
+
+def test_a_name_that_many_files_assign_is_ambiguous(shop):
+    for number in range(50):
+        shop.write(f"many/m{number}.py", "__all__ = []\n" + "# the module __all__\n" * (number == 7))
+    assert surveyed(shop, "Never shorten `__all__`.").proposals == []
+
+
+def test_a_nested_document_means_its_own_folder_first(shop):
+    [proposal] = surveyed(shop, "Keep `util.py` small.", "web/AGENTS.md").proposals
+    assert proposal.draft.touches == ("web/util.py",)
+
+
+def test_how_a_document_is_cut(shop):
+    text = """\
+---
+paths: ["web/retry.ts"]
+---
+<!-- Never `web/retry.ts` -->
+## Adding a currency
+1. Extend `to_cents`
+2. Restart
+
+## `billing/gateway.py`
+- Never edit it on a Friday.
+
+```
+- Never `web/util.py`
+```
+
+## Files
+| File | Rule |
+|---|---|
+| `web/retry.ts` | Must not sleep |
+"""
+    assert [(each.line, each.draft.title, *each.draft.touches) for each in surveyed(shop, text).proposals] == [
+        (6, "Adding a currency", "billing/money.py#to_cents"),
+        (10, "Never edit it on a Friday", "billing/gateway.py"),
+        (19, "`web/retry.ts` — Must not sleep", "web/retry.ts"),
+    ]
+
+
+def test_a_decision_record_is_one_learning_while_it_is_in_force(shop):
+    [proposal] = surveyed(shop, RECORD, "docs/adr/0007.md").proposals
+    assert proposal.draft.title == "Retry with the original key"
+    assert proposal.draft.touches == ("billing/gateway.py#Gateway.retry",)
+    assert proposal.draft.sections == {
+        "Decided": "`Gateway.retry` reuses the key.",
+        "Tried and ruled out": "### A fresh key\n\nIt bills twice.",
+        "Watch out": "Keys are kept for a day.",
+        "Context": "Customers were billed twice.",
+    }
+    assert surveyed(shop, RECORD.replace("Accepted", "Superseded by 9"), "docs/adr/0007.md").proposals == []
+
+
+@pytest.mark.parametrize("bad", ["missing.md", "binary.md", "billing"])
+def test_a_bad_file_saves_nothing(shop, bad):
+    shop.write("CLAUDE.md", GUIDE)
+    shop.write("binary.md", b"\x89PNG\0\0\0\0")
+    assert bad in shop.lore("import", "CLAUDE.md", bad, "--write", code=2).stderr
+    assert not (shop.root / ".lore").exists()

@@ -1,0 +1,61 @@
+import pytest
+
+from tests.capture.events import stop
+
+
+def test_a_finding_becomes_a_guarded_learning_and_is_discharged(shop):
+    shop.lore("findings", "add", "Gateway.retry in billing/gateway.py bills twice with API_TOKEN=hunter2hunter2")
+    id = shop.run_printed(stop(shop, code=2).stderr, "note --from").stdout.strip()
+    assert shop.json("findings", "list", "--all")["findings"][0]["discharged"] == id
+    assert stop(shop).said == ""
+    staged = shop.git("diff", "--cached")
+    assert 'source: "finding#' in staged
+    assert "hunter2" not in staged
+    assert id in shop.lore("note", "--from", "finding:1", code=2).stderr
+    shop.commit()
+    shop.edit("billing/gateway.py", "    def retry(self, charge):\n", "")
+    assert shop.states()["billing/gateway.py#Gateway.retry"] == "gone!"
+
+
+def test_options_override_or_add_to_a_lesson(shop):
+    shop.lore("lessons", "add", "Rounded twice in to_cents", "Round once")
+    shop.lore("lessons", "add", "Slept in web/retry.ts", "Use a timer")
+    _, text = shop.note(
+        "Round last", "--from", "lesson:1", "--touches", "util.py", "--decided", "At the end", cwd="web"
+    )
+    assert "title: Round last\n" in text
+    assert text.endswith(
+        '  - "web/util.py"\n  - "billing/money.py#to_cents"\n---\n'
+        "## Decided\nAt the end\n\n## Watch out\nRounded twice in to_cents\n"
+    )
+    assert [each["title"] for each in shop.json("import", "MEMORY/LESSON.md")["proposals"]] == ["Use a timer"]
+
+
+def test_one_import_proposal_can_be_taken(shop):
+    shop.write("my docs/rules.md", "- Never round in `to_cents`\n- Never sleep in `withJitter`\n")
+    first, second = shop.json("import", "my docs")["proposals"]
+    _, text = shop.note("--from", second["draft"], cwd="billing")
+    assert "web/retry.ts#withJitter" in text
+    assert shop.json("import", "my docs")["proposals"] == [first]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["finding:2"],
+        ["lesson:1"],
+        ["correction:none"],
+        ["import:billing/money.py:99"],
+        ["import:none.md:1"],
+        ["1"],
+        ["finding:1", "--touches", "missing.py"],
+        ["finding:1", "--retire", "Why"],
+    ],
+)
+def test_a_refused_draft_changes_nothing(shop, arguments):
+    shop.lore("findings", "add", "Still open")
+    done = shop.lore("note", "--from", *arguments, code=2)
+    assert "help: " in done.stderr
+    assert "has a bug" not in done.stderr
+    assert shop.git("status", "--porcelain") == ""
+    assert len(shop.json("findings", "list")["findings"]) == 1
