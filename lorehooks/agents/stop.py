@@ -22,7 +22,8 @@ def answer_stop(event: dict[str, Any]) -> int:
     found = unfiled(event)
     reminder = _reminder(end_turn(conversation, may_ask=not continuing), working_folder(event))
     if _refuses(conversation, found, continuing):
-        print("\n\n".join(filter(None, [_refusal(found), reminder])), file=sys.stderr)
+        # Claude Code reads UTF-8, whatever the locale.
+        sys.stderr.buffer.write("\n\n".join(filter(None, [_refusal(found), reminder])).encode() + b"\n")
         return 2
     notices = [f"lorehooks could not check for open findings: {printable(cause)}" for cause in found.failures]
     if found.findings:

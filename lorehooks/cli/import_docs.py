@@ -33,7 +33,7 @@ def command(files: tuple[str, ...], write: bool, everything: bool, output: str) 
         saved, warnings = save_proposals(workspace, proposals) if write and proposals else ([], [])
     for warning in warnings:
         warn(warning)
-    ids = [learning.id for learning in saved] or [None for _ in proposals]
+    ids: list[str | None] = [learning.id for learning in saved] if saved else [None] * len(proposals)
     left_out = len(found.proposals) - len(proposals)
     if output == "json":
         listed = [_as_json(proposal, id) for proposal, id in zip(proposals, ids, strict=True)]

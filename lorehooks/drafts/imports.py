@@ -12,6 +12,7 @@ from lorehooks.drafts.draft import Draft
 from lorehooks.drafts.mentions import Mention, mentions
 from lorehooks.drafts.passages import Passage, passages
 from lorehooks.drafts.places import Places
+from lorehooks.drafts.projects import has_code_name
 from lorehooks.errors import LoreError
 from lorehooks.model import Learning
 from lorehooks.notes.compose import Note, Page, compose
@@ -84,7 +85,8 @@ def survey(workspace: Workspace, documents: Mapping[str, str]) -> Survey:
     places = Places(workspace, (mention for _, _, named in found for mention in named))
     # Retired learnings count too: what a team has turned down is not proposed again.
     sources = [(*each.source.rpartition("#")[::2], each.title) for each in workspace.lore.all()]
-    digests, titles = {digest for _, digest, _ in sources}, {(file, title) for file, _, title in sources}
+    digests, current = {digest for _, digest, _ in sources}, {digest_of(each.text) for _, each, _ in found}
+    reworded = {(file, title) for file, digest, title in sources if digest not in current}
     proposals: dict[str, Proposal] = {}
     gone, already = [], 0
     for file, passage, named in with_progress(found, "Reading passages", len(found)):
@@ -93,7 +95,7 @@ def survey(workspace: Workspace, documents: Mapping[str, str]) -> Survey:
         for path in (path for path in missing if any(each.path == path for each in mentions(passage.text))):
             gone.append(Gone(file, passage.line + next((at for at, s in enumerate(lines) if path in s), 0), path))
         digest = digest_of(passage.text)
-        if digest in digests or (file, draft.title) in titles:
+        if digest in digests or (file, draft.title) in reworded:
             already += 1
         elif draft.touches:
             is_advice = passage.is_advice and any(map(_is_particular, draft.touches))
@@ -118,7 +120,11 @@ def as_typed(workspace: Workspace, draft: Draft) -> list[str]:
 
 
 def mentions_in(passage: Passage) -> list[Mention]:
-    return mentions(passage.text) + [each for each in mentions(passage.borrowed) if each.form == "code"]
+    own = mentions(passage.text)
+    above = [each for each in mentions(passage.borrowed) if each.form == "code"]
+    # A bullet that names symbols of its own is not about those that introduce its list.
+    has_subject = any(each.distinctive for each in own)
+    return own + [each for each in above if "/" in each.path or has_code_name(each.path) or not has_subject]
 
 
 def drafted(places: Places, file: str, passage: Passage, named: list[Mention]) -> tuple[Draft, tuple[str, ...]]:

@@ -79,7 +79,11 @@ class LessonFile:
         # The file comes with the repository, and a link could hand the agent any of the user's files.
         if not os.path.realpath(self.path).startswith(os.path.join(self.root, "")):
             raise LoreError(f"{self.path} leaves the project by a symlink", "make it a plain file")
-        return read_if_there(self.path)
+        data = read_if_there(self.path)
+        if decode(data)[1].startswith("utf"):
+            return data
+        # One line saved in a legacy encoding must not garble the rest.
+        return "".join(decode(line)[0] for line in data.splitlines(keepends=True)).encode()
 
 
 def lessons_in(document: Markdown) -> list[Lesson]:
@@ -109,7 +113,7 @@ def _one_line(text: str) -> str:
 
 
 def _with_bullet(data: bytes, bullet: str) -> tuple[bytes, int]:
-    """The file with a new first lesson, and that lesson's line. Line ends and, if it can, the encoding are kept."""
+    """The file with a new first lesson, and that lesson's line. The encoding and line ends are kept."""
     text, encoding = decode(data) if plain_text(data).strip() else (_HEADER, "utf-8")
     mark = "\ufeff" * text.startswith("\ufeff")
     lines = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text.removeprefix(mark))
@@ -129,7 +133,7 @@ def _with_bullet(data: bytes, bullet: str) -> tuple[bytes, int]:
         added = [end, bullet + end] if lines[-1].strip() else [bullet + end]
     line = at + 1 + (added[0] == end)
     text = mark + "".join(lines[:at] + added + lines[at:])
-    return text.encode(encoding if encoding.startswith("utf") else "utf-8"), line
+    return text.encode(encoding), line
 
 
 def _nearest(text: str, lessons: list[Lesson]) -> Lesson | None:

@@ -78,7 +78,8 @@ def _paths(text: str, form: Form) -> Iterator[Mention]:
     if len(text) > 300 or not (match := _PATH.fullmatch(_LINES.sub("", text.replace("\\", "/")))):
         return
     path = match["path"]
-    if path.strip("./") and (form == "link" or "/" in path or _FILE_ENDING.search(path)):
+    may_be_script = form == "code" and "-" in path.strip("-")
+    if path.strip("./") and (form == "link" or "/" in path or _FILE_ENDING.search(path) or may_be_script):
         symbol = parse_name(match["symbol"]) if match["symbol"] else ()
         yield Mention(form, path, symbol if all(symbol) else ())
 

@@ -36,6 +36,8 @@ class Places:
         gone, spelled_as_paths = [], set()
         for mention in (each for each in mentions if each.path):
             options = self._options(mention, folder)
+            if mention.form != "link" and not {"/", "."}.intersection(mention.path):
+                options = [path for path in options if path and self._kind(path) == FILE]  # a script, not a package
             if options:
                 spelled_as_paths.add(mention.path)
             if len(options) == 1:

@@ -111,6 +111,19 @@ def test_a_name_that_many_files_assign_is_ambiguous(shop):
     assert surveyed(shop, "Never shorten `__all__`.").proposals == []
 
 
+def test_a_bullet_with_its_own_subject_does_not_borrow_one(shop):
+    text = "Helpers such as `withJitter` are pure:\n- Never log in `to_cents`\n- Never sleep in them\n"
+    touches = [each.draft.touches for each in surveyed(shop, text).proposals]
+    assert touches == [("billing/money.py#to_cents",), ("web/retry.ts#withJitter",)]
+
+
+def test_a_hyphenated_word_can_be_a_script_but_not_a_folder(shop):
+    shop.write("bin/make-release", "#!/bin/sh\n")
+    shop.write("web/react-hooks/index.ts", "")
+    [proposal] = surveyed(shop, "Never run `make-release` with `react-hooks` off.").proposals
+    assert proposal.draft.touches == ("bin/make-release",)
+
+
 def test_a_nested_document_means_its_own_folder_first(shop):
     [proposal] = surveyed(shop, "Keep `util.py` small.", "web/AGENTS.md").proposals
     assert proposal.draft.touches == ("web/util.py",)

@@ -59,6 +59,15 @@ def test_a_lesson_can_be_added_to_any_file(repo, before):
     assert before in repo.read(FILE)
 
 
+def test_pasted_bullets_and_mixed_encodings(repo):
+    pasted = "-\u00a0one → 1\n• two → 2\n\x1b[32m- three → 3\x1b[0m\n"
+    repo.write(FILE, pasted.encode() + "- café -> 4\n".encode("cp1252"))
+    file = LessonFile(str(repo.root))
+    file.add("zero", "0")
+    assert [each.halves[0] for each in file.read()[0]] == ["zero", "one", "two", "three", "café"]
+    assert pasted in repo.read(FILE)
+
+
 def test_duplicates_are_pointed_out(repo):
     repo.lore("lessons", "add", "Forgot to run the migrations before tests", "Run migrations first")
     assert repo.lore("lessons", "add", "Edited the generated client", "Edit the schema").stderr == ""

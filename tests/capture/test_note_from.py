@@ -39,6 +39,12 @@ def test_one_import_proposal_can_be_taken(shop):
     assert shop.json("import", "my docs")["proposals"] == [first]
 
 
+def test_taking_one_proposal_leaves_another_with_its_title(shop):
+    shop.write("a.md", "- Never change this one alone. `to_cents`\n- Never change this one alone. `web/`\n")
+    shop.note("--from", "import:a.md:1")
+    assert [each["draft"] for each in shop.json("import", "a.md")["proposals"]] == ["import:a.md:2"]
+
+
 @pytest.mark.parametrize(
     "arguments",
     [
