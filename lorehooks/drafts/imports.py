@@ -85,8 +85,9 @@ def survey(workspace: Workspace, documents: Mapping[str, str]) -> Survey:
     places = Places(workspace, (mention for _, _, named in found for mention in named))
     # Retired learnings count too: what a team has turned down is not proposed again.
     sources = [(*each.source.rpartition("#")[::2], each.title) for each in workspace.lore.all()]
-    digests, current = {digest for _, digest, _ in sources}, {digest_of(each.text) for _, each, _ in found}
-    reworded = {(file, title) for file, digest, title in sources if digest not in current}
+    digests = {digest for _, digest, _ in sources}
+    current = {(file, digest_of(each.text)) for file, each, _ in found}
+    reworded = {(file, title) for file, digest, title in sources if (file, digest) not in current}
     proposals: dict[str, Proposal] = {}
     gone, already = [], 0
     for file, passage, named in with_progress(found, "Reading passages", len(found)):

@@ -13,7 +13,7 @@ from lorehooks.drafts.places import Places
 from lorehooks.drafts.projects import LESSONS_FILE
 from lorehooks.drafts.wording import title_of
 from lorehooks.errors import LoreError
-from lorehooks.learnings.write import WATCH_OUT
+from lorehooks.learnings.write import DECIDED, WATCH_OUT
 from lorehooks.notes.compose import Note
 
 _FINDING = re.compile(r"finding:(\d+)")
@@ -55,9 +55,7 @@ def _draft(workspace: Workspace, label: str) -> Draft:
     if match := re.fullmatch(r"import:(.+):(\d+)", label):
         return _import_draft(workspace, match[1], int(match[2]))
     if label.startswith("correction:"):
-        from lorehooks.drafts.corrections import correction_draft
-
-        return correction_draft(workspace.repo, label.removeprefix("correction:"))
+        return _correction_draft(workspace, label.removeprefix("correction:"))
     raise LoreError(
         f"`{label}` is not a draft", "give finding:N, lesson:N, correction:KEY or import:FILE:LINE, as it was listed"
     )
@@ -69,10 +67,21 @@ def _finding_draft(workspace: Workspace, number: int) -> Draft:
     finding = Ledger().get(number)
     # The ledger is private, and a learning is not.
     text = redact(finding.note.encode(errors="replace").decode())
-    named = mentions(text)
-    touches = Places(workspace, named).resolve(named, workspace.repo.prefix.rstrip("/")).touches
     source = f"finding#{digest_of(finding.ts + text)}"
-    return Draft(title_of(" ".join(text.split())), source, {WATCH_OUT: text}, touches)
+    return Draft(title_of(" ".join(text.split())), source, {WATCH_OUT: text}, _touches_in(workspace, text))
+
+
+def _correction_draft(workspace: Workspace, key: str) -> Draft:
+    from lorehooks.drafts.corrections import correction_draft
+
+    draft = correction_draft(workspace.repo, key)
+    # What only the failed command names is the mistake, and needs no guard.
+    return draft._replace(touches=draft.touches or _touches_in(workspace, draft.sections.get(DECIDED, "")))
+
+
+def _touches_in(workspace: Workspace, text: str) -> tuple[str, ...]:
+    named = mentions(text)
+    return Places(workspace, named).resolve(named, workspace.repo.prefix.rstrip("/")).touches
 
 
 def _import_draft(workspace: Workspace, file: str, line: int) -> Draft:

@@ -1,3 +1,7 @@
+import datetime
+import json
+import re
+
 import pytest
 
 from tests.capture.events import stop
@@ -29,6 +33,20 @@ def test_options_override_or_add_to_a_lesson(shop):
         "## Decided\nAt the end\n\n## Watch out\nRounded twice in to_cents\n"
     )
     assert [each["title"] for each in shop.json("import", "MEMORY/LESSON.md")["proposals"]] == ["Use a timer"]
+
+
+def test_a_correction_guards_what_its_fix_names(shop, sealed):
+    common = {"cwd": str(shop.root), "timestamp": datetime.datetime.now(datetime.UTC).isoformat()}
+    records = []
+    for flag, error in (("--al", "Exit code 2\nerror: unrecognized arguments: --al"), ("--all", "")):
+        call = {"type": "tool_use", "id": flag, "name": "Bash", "input": {"command": f"python billing/money.py {flag}"}}
+        result = {"type": "tool_result", "tool_use_id": flag, "content": error, "is_error": bool(error)}
+        records += [{"type": kind, "message": {"content": [b]}} for kind, b in (("assistant", call), ("user", result))]
+    transcript = sealed / ".claude/projects" / re.sub("[^A-Za-z0-9]", "-", str(shop.root)) / "one.jsonl"
+    shop.write(transcript, "".join(json.dumps(record | common) + "\n" for record in records))
+    _, text = shop.note("--from", re.search(r"correction:\w+", shop.lore("learn").stdout)[0])
+    assert '  - "billing/money.py"' in text
+    assert 'source: "correction:' in text
 
 
 def test_one_import_proposal_can_be_taken(shop):
