@@ -59,7 +59,8 @@ def _warn_of_skipped(mined: Mined) -> None:
     for cause in mined.reader.unreadable:
         warn(f"cannot read {cause}; its commands are left out")
     if skipped := mined.reader.skipped_lines:
-        warn(f"skipped {counted(skipped, 'broken or oversized line')}, the first at {mined.reader.first_skipped}")
+        lines = counted(skipped, "broken or oversized line")
+        warn(f"skipped {lines}, the first at {mined.reader.first_skipped}; each line should be one JSON object")
 
 
 def _data(correction: Correction) -> dict[str, object]:

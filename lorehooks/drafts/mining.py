@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lorehooks.drafts.corrections import Correction, by_tool
-from lorehooks.drafts.mining_errors import Kind, failure_of, without_colour
+from lorehooks.drafts.mining_errors import Failure, Kind, failure_of, without_colour
 from lorehooks.drafts.mining_judge import Repair, best_repair, is_rerun
 from lorehooks.drafts.redact import redact_together
 from lorehooks.drafts.shell import Step
@@ -119,17 +119,19 @@ def _fix(failed: Call, following: Sequence[Call]) -> Call | None:
     for call in following:
         if call.failed or call.in_background or len(call.command) > _LONGEST_COMMAND:
             continue
-        # `| tail` and `|| true` make a failure pass, and leave its error in the output.
-        if failure.line and failure.line in without_colour(call.output):
-            continue
-        if failure.kind in (Kind.CODE, Kind.NO_PROGRAM) and failure_of(call.output).kind is failure.kind:
-            continue
-        if is_rerun(failed.command, call.command):
+        if is_rerun(failed.command, call.command) and not _still_fails(call, failure):
             break
         repair = best_repair(failed.command, failure, call.command, failed.output, call.edits > failed.edits)
-        if repair and repair.confidence > confidence:
+        if repair and repair.confidence > confidence and not _still_fails(call, failure):
             best, confidence = call, repair.confidence
     return best
+
+
+def _still_fails(call: Call, failure: Failure) -> bool:
+    """`| tail` and `|| true` make a failure pass, and leave its error in the output."""
+    if failure.line and failure.line in without_colour(call.output):
+        return True
+    return failure.kind in (Kind.CODE, Kind.NO_PROGRAM) and failure_of(call.output).kind is failure.kind
 
 
 def _shown(wrong: str, right: str, repair: Repair) -> tuple[str, str]:

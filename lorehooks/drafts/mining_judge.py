@@ -175,9 +175,6 @@ def _answers(wrong: Step, right: Step, failure: Failure, output: str) -> bool:
         return True
     if newly_set and len(removed) == len(added) > 0 and all(map(_is_same_file, removed, added)):
         return True  # run from another folder
-    if operands and not added and failure.kind is Kind.SETTING:
-        is_refused = all(names(output, word) or names(output, word.rpartition("/")[0]) for word in operands)
-        return is_refused and len(operands) <= len(wrong.arguments) / 3
     # Otherwise the job must be the same, and be started differently or with another flag.
     flags = _flags(added)
     if operands or not (newly_set or flags):

@@ -38,6 +38,7 @@ class Call:
     time: float | None
     edits: int  # how many file edits came before it in its transcript
     in_background: bool
+    was_vetted: bool = False  # by a PreToolUse hook
     has_result: bool = False
     ran: bool = False
     failed: bool = False
@@ -74,6 +75,8 @@ class Reader:
         waiting: dict[str, Call] = {}
         seen, edits = SeenIds(), 0
         for record in self.records(file):
+            if _is_vetting(record) and (call := waiting.get(str(record.get("toolUseID")))):
+                call.was_vetted = True
             for block in _blocks(record):
                 if block.get("type") == "tool_result":
                     if (call := waiting.get(str(block.get("tool_use_id")))) and not call.has_result:
@@ -120,6 +123,11 @@ class Reader:
                 yield line
 
 
+def _is_vetting(record: dict[str, Any]) -> bool:
+    data = record.get("data")
+    return record.get("type") == "progress" and isinstance(data, dict) and data.get("hookEvent") == "PreToolUse"
+
+
 def _blocks(record: dict[str, Any]) -> list[dict[str, Any]]:
     message = record.get("message")
     if record.get("type") not in ("user", "assistant") or not isinstance(message, dict):
@@ -149,7 +157,9 @@ def _settle(call: Call, block: dict[str, Any], details: object) -> None:
     call.failed = flag if isinstance(flag, bool) else bool(_ERROR_MARKER.search(output))
     is_interrupted = isinstance(details, dict) and details.get("interrupted") is True
     is_interrupted |= flag is not False and output.rstrip().endswith("[Request interrupted by user for tool use]")
-    call.ran = not is_interrupted and (flag is False or not _NEVER_RAN.match(output))
+    # A hook refuses in its own words. The versions that record hooks start every real failure with its exit code.
+    is_refused = call.was_vetted and flag is True and not output.startswith("Exit code ")
+    call.ran = not (is_interrupted or is_refused) and (flag is False or not _NEVER_RAN.match(output))
 
 
 def _repaired(text: str) -> str:

@@ -71,7 +71,7 @@ def test_a_plain_mistake_is_confident_when_seen_once(log, tool, failed, error, f
         ("sed -i '' s/a/b/ f", "sed: can't read s/a/b/: No such file or directory", "sed -i s/a/b/ f"),
         ("git log --onelin -5", TYPO[1], "git log -1 --stat"),
         ("cat ci.yml", "cat: ci.yml: No such file or directory", "cat .github/ci.yml"),
-        ("git add a b out/c", "These paths are ignored:\nout\nhint: Use -f to add them.", "git add a b"),
+        ("git add out/c", "These paths are ignored:\nout\nhint: Use -f to add them.", "git add -f out/c"),
     ],
 )
 def test_a_likely_fix_is_listed_as_unsure(log, case):
@@ -93,6 +93,7 @@ def test_a_likely_fix_is_listed_as_unsure(log, case):
         ("git log --onelin", TYPO[1], "git log --help"),
         ("git log --onelin", TYPO[1], "git log --onelin 2>/dev/null || true"),
         ("curl example.com", "curl: (7) Connection refused", "curl example.com"),
+        ("git add a b out/c", "These paths are ignored:\nout\nhint: Use -f to add them.", "git add a b"),
         ("pytest a.py", "1 failed", "pytest b.py"),
         ("pytest", "E  error: unrecognized arguments: --x\n1 failed", "pytest -k other"),
         ("cat a.txt", "cat: a.txt: No such file or directory", "cat b.txt"),
@@ -171,6 +172,13 @@ def test_calls_that_never_ran_are_not_counted_and_take_no_place_in_the_window(lo
     log.passes(TYPO[2], "The user doesn't want to see this commit")
     mined = mine([log.save()], since=0)
     assert (mined.commands, [each.fix for each in mined.corrections]) == (2, [TYPO[2]])
+
+
+@pytest.mark.parametrize(("answer", "ran"), [("Format the code first.", 0), ("Exit code 1\nNothing to commit", 1)])
+def test_a_hook_may_refuse_in_its_own_words(log, answer, ran):
+    id = log.call(command="git commit")
+    log.record("progress", {}, toolUseID=id, data={"type": "hook_progress", "hookEvent": "PreToolUse"})
+    assert mine([log.result(id, answer, is_error=True).save()], since=0).commands == ran
 
 
 def test_a_resumed_conversation_counts_once_and_may_hold_the_fix(log):
