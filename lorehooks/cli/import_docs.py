@@ -64,7 +64,7 @@ def _summary(count: int, already: int, left_out: int, written: bool) -> Iterator
     elif written:
         yield f"Wrote and staged {counted(count, 'learning')}."
     else:
-        yield f"Proposed {counted(count, 'learning')}. Save them with --write, or one by its label:"
+        yield f"Proposed {counted(count, 'learning')}. Save all with --write, or one by its label:"
         yield "    lorehooks note --from import:FILE:LINE"
     if already:
         yield f"Imported earlier: {counted(already, 'passage')}."

@@ -58,7 +58,7 @@ def test_preview_then_write_then_nothing_more(shop):
         "  touches web/retry.ts#withJitter\n\n"
         "Named, but gone from the repository:\n"
         "  CLAUDE.md:8  billing/export.py\n\n"
-        "Proposed 2 learnings. Save them with --write, or one by its label:\n"
+        "Proposed 2 learnings. Save all with --write, or one by its label:\n"
         "    lorehooks note --from import:FILE:LINE\n"
         "Left out, with no advice about particular code: 1 passage. --all includes them.\n"
     )
