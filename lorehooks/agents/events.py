@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from lorehooks.agents.checkout import Checkout
 from lorehooks.agents.conversation import Conversation
 from lorehooks.audit import Workspace
 from lorehooks.errors import LoreError
@@ -93,7 +94,7 @@ def _checkout(folder: str) -> Iterator[Workspace | None]:
         yield None
         return
     with repo:
-        workspace = Workspace(repo)
+        workspace = Checkout(repo)
         yield workspace if workspace.lore.summary.live else None
 
 

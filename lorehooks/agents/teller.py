@@ -12,7 +12,7 @@ _MOST_LISTED = 30
 _LEAST_ROOM = 1500
 _STANDING = "git grep -il '^standing: *true'"
 _REMOVED = (
-    "Code that this team's learnings name is no longer in the working tree. A commit that removes it is refused "
+    "Code that this team's learnings name is no longer in the working tree. The gate refuses a commit that removes it "
     "until each learning has a successor that says what is true now, or is retired (`--retire REASON`). "
     "Where the code only moved, `lorehooks fix` re-points the learning."
 )

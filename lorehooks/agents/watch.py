@@ -7,7 +7,9 @@ own index, a file's verdicts are kept until its `stat` differs. The gate never r
 import os
 import time
 from collections.abc import Collection, Sequence
+from typing import Any
 
+from lorehooks.agents.checkout import ABSENT, stamp_of
 from lorehooks.audit import Workspace
 from lorehooks.cache import Cache
 from lorehooks.errors import LoreError
@@ -19,7 +21,6 @@ from lorehooks.touches import leaves_repository
 Target = tuple[str, Name]
 
 _KEY = "disk"
-_ABSENT = 0
 _MOST_PATHSPECS = 100
 # What is left to parse after this long waits for the next hook.
 _SECONDS = 3
@@ -31,7 +32,7 @@ class Watch:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._cache = Cache(workspace.repo.git_dir, "watch")
-        saved = self._cache.get(_KEY) or ({}, {}, set(), {}, None)
+        saved: Any = self._cache.get(_KEY) or ({}, {}, set(), {}, None)
         self._stamps: dict[str, int] = saved[0]
         self._missing: dict[str, dict[Name, bool]] = saved[1]  # as last judged
         self._due: set[str] = saved[2]  # paths that have changed since
@@ -53,7 +54,8 @@ class Watch:
         touched = self._workspace.lore.summary.paths if paths is None else paths
         new = self._look(touched)
         self._due.update(self._differing(new) if paths is None else new)
-        self._judge(self._due.intersection(touched), in_time=True)
+        if self._due:
+            self._judge(self._due.intersection(touched), in_time=True)
         if paths is None and self._head != self._workspace.repo.head:
             self._head, self._is_changed = self._workspace.repo.head, True
         return {target: loss for target, loss in self._lost.items() if target[0] in touched}
@@ -75,11 +77,7 @@ class Watch:
         """Mark the paths that have changed as due, and return those never seen before."""
         root, stamps, new = self._workspace.repo.root + "/", self._stamps, []
         for path in paths:
-            try:
-                found = None if leaves_repository(path) else os.stat(root + path)
-            except (OSError, ValueError):
-                found = None
-            stamp = hash((found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino)) if found else _ABSENT
+            stamp = ABSENT if leaves_repository(path) else stamp_of(root + path)
             if stamps.get(path) != stamp:
                 if path in stamps:
                     self._due.add(path)
@@ -94,7 +92,7 @@ class Watch:
             return []
         changes = self._workspace.tree.changes(inside if len(inside) <= _MOST_PATHSPECS else ())
         changed = {each for path in changes for each in (path, *ancestors(path))}
-        return [path for path in inside if path in changed or self._stamps[path] == _ABSENT]
+        return [path for path in inside if path in changed or self._stamps[path] == ABSENT]
 
     def _judge(self, paths: set[str], *, in_time: bool) -> set[str]:
         """Probe every live touch on these paths. Returns the paths that there was no time for."""
@@ -105,7 +103,7 @@ class Watch:
                     claims[touch.path].append((touch, learning))
         self._workspace.prober.expect(touch for each in claims.values() for touch, _ in each)
         left = set(paths)
-        for path in sorted(paths, key=lambda path: (self._stamps[path] != _ABSENT, path not in self._due, path)):
+        for path in sorted(paths, key=lambda path: (self._stamps[path] != ABSENT, path not in self._due, path)):
             if in_time and time.monotonic() > self._deadline:
                 break
             missing = {touch.symbol: self._is_missing(touch, learning) for touch, learning in claims[path]}

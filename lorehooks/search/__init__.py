@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 DEFAULT_LIMIT = 5
 
+_SYNONYM_WEIGHT = 0.5
 _MOST_WORDS = 200
 _MOST_PROMPT_CHARACTERS = 4000
 
@@ -41,12 +42,21 @@ def ask(workspace: Workspace, query: str, *, branches: bool = False, limit: int 
         others = [Recalled(each.learning, each.lore.body(each.learning), None, each.branch) for each in copies]
     with SearchIndex(workspace.lore) as index:
         index.add((item.learning, item.body) for item in others)
-        ranked = index.ranked(([word for word in words if word not in STOP_WORDS] or words)[:_MOST_WORDS])
-    best = [number for number, _ in ranked[:limit]]
+        ranked = _ranked(index, ([word for word in words if word not in STOP_WORDS] or words)[:_MOST_WORDS])
+    best = ranked[:limit]
     ours = [number for number in best if number < len(index.files)]
     items = recalled(workspace, [workspace.lore.at(index.files[number]) for number in ours], Origins(workspace))
     by_number = dict(zip(ours, items, strict=True)) | dict(enumerate(others, len(index.files)))
     return Answer([by_number[number] for number in best], len(ranked) - len(best), left_out)
+
+
+def _ranked(index: SearchIndex, words: list[str]) -> list[int]:
+    from lorehooks.search.synonyms import synonyms
+
+    scores = dict(index.ranked(words))
+    for number, score in index.ranked(synonyms(words)):
+        scores[number] = scores.get(number, 0) + _SYNONYM_WEIGHT * score
+    return sorted(scores, key=lambda number: -scores[number])
 
 
 def strong_matches(lore: Lore, prompt: str, most: int) -> list[Learning]:

@@ -29,9 +29,11 @@ def strong_numbers(index: SearchIndex, prompt: str) -> list[int]:
     names = [*identifiers_in(prompt), *(" ".join(words_of(name)) for name in _FILE_NAME.findall(prompt))]
     naming = (index.having(name, "title code") for name in sorted(names)[:_MOST_WORDS])
     named = {number for numbers in naming if len(numbers) <= rare for number in numbers}
-    # Two forms of one word are found in the same places, and count once.
-    places = [(word, index.having(word)) for word in words]
-    evidence = [(numbers, index.having(word, "title code")) for word, numbers in places if 0 < len(numbers) <= rare]
+    # Two forms of one word start alike and are found in the same places, and count once.
+    places = {(word[:4], frozenset(index.having(word))): word for word in words}
+    evidence = [
+        (found, index.having(word, "title code")) for (_, found), word in places.items() if 0 < len(found) <= rare
+    ]
 
     def is_strong(number: int) -> bool:
         shared = sum(number in numbers for numbers, _ in evidence)
