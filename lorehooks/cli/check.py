@@ -2,9 +2,9 @@ import click
 
 from lorehooks.cli.options import format_option
 from lorehooks.git.repo import Repo
-from lorehooks.hook import check_change, check_push, say_report
+from lorehooks.hook import Checked, check_change, check_push, say_report
 from lorehooks.model import Report
-from lorehooks.reports.console import say_json
+from lorehooks.reports.console import say, say_json, warn
 from lorehooks.reports.json_report import report_data
 
 
@@ -13,11 +13,12 @@ from lorehooks.reports.json_report import report_data
 @click.option("--to-ref", metavar="B", help="The end of the range (default: HEAD).")
 @click.option("--push", is_flag=True, help="Check what is being pushed. For a pre-push hook.")
 @click.option("--all", "everything", is_flag=True, help="Also list stale learnings that the change does not touch.")
-@format_option()
+@format_option("markdown", "github", "sarif", "gitlab")
 def command(from_ref: str | None, to_ref: str | None, push: bool, everything: bool, output: str) -> int:
     """Refuse a change that deletes code a learning names.
 
-    With no options, it compares HEAD with what is being committed.
+    With no options, it compares HEAD with what is being committed. The markdown format is the pull request
+    comment, github is annotations, and gitlab is a Code Quality report.
 
     \b
     Example:
@@ -36,10 +37,40 @@ def command(from_ref: str | None, to_ref: str | None, push: bool, everything: bo
             results = [check_change(repo, from_ref, to_ref, everything=everything)]
         if output == "json":
             say_json(report_data(_joined([checked.report for checked in results])))
-        else:
+        elif output == "text":
             for checked in results:
                 say_report(checked, whole=everything)
+        elif output == "markdown":
+            _say_markdown(results)
+        else:
+            _say_diagnostics(results, output)
     return 0 if all(checked.report.ok for checked in results) else 1
+
+
+def _say_markdown(results: list[Checked]) -> None:
+    from lorehooks.reports.comment import Comment
+    from lorehooks.reports.review import Review
+
+    for checked in results:
+        comment = Comment(Review(*checked))
+        # As bytes, since a file of Markdown is UTF-8 whatever the terminal's encoding.
+        click.echo(comment.render().encode(), nl=False)
+        if comment.fault:
+            warn(comment.fault)
+
+
+def _say_diagnostics(results: list[Checked], output: str) -> None:
+    from lorehooks.reports.annotations import annotation_lines
+    from lorehooks.reports.code_quality import code_quality_data
+    from lorehooks.reports.diagnostics import diagnostics
+    from lorehooks.reports.review import Review
+    from lorehooks.reports.sarif import sarif_data
+
+    found = [each for checked in results for each in diagnostics(Review(*checked))]
+    if output == "github":
+        say(annotation_lines(found))
+    else:
+        say_json(sarif_data(found) if output == "sarif" else code_quality_data(found))
 
 
 def _joined(reports: list[Report]) -> Report:
