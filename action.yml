@@ -1,0 +1,102 @@
+name: lorehooks
+description: Refuse a change that deletes code a committed learning still names, and say why in one comment.
+branding:
+  icon: book-open
+  color: purple
+
+inputs:
+  token:
+    description: The token that comments, and fetches what the checkout lacks.
+    default: ${{ github.token }}
+  comment:
+    description: Whether to comment on the pull request (true or false).
+    default: "true"
+  fail-on:
+    description: What fails the job. One of broken (what the change breaks), stale (old staleness too) and never.
+    default: broken
+  working-directory:
+    description: The folder that the repository is checked out in.
+    default: .
+  sarif:
+    description: Where to write a SARIF report, from the working directory. By default none is written.
+    default: ""
+
+outputs:
+  broken:
+    description: How many learnings the change breaks.
+    value: ${{ steps.check.outputs.broken }}
+  changed:
+    description: How many learnings name code that the change edits.
+    value: ${{ steps.check.outputs.changed }}
+  stale:
+    description: How many learnings were already stale.
+    value: ${{ steps.check.outputs.stale }}
+  problems:
+    description: How many problems there are in learnings, settings and templates.
+    value: ${{ steps.check.outputs.problems }}
+  report:
+    description: The path of the JSON report.
+    value: ${{ steps.check.outputs.report }}
+
+# Python always runs with -I, so that no module in the checkout or on PYTHONPATH is imported in place of its own.
+runs:
+  using: composite
+  steps:
+    - id: find
+      name: Look for Python 3.11 or later
+      shell: bash
+      run: |
+        for name in python3 python; do
+          if "$name" -I -c 'import ensurepip, sys, venv; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+            echo "python=$(command -v "$name")" >> "$GITHUB_OUTPUT"
+            break
+          fi
+        done
+
+    - id: setup
+      name: Get a Python, and leave PATH alone
+      if: steps.find.outputs.python == ''
+      uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
+      with:
+        python-version: "3.13"
+        update-environment: false
+
+    - id: install
+      name: Install lorehooks in an environment of its own
+      shell: bash
+      env:
+        PYTHON: ${{ steps.find.outputs.python || steps.setup.outputs.python-path }}
+      run: |
+        private=$(mktemp -d "$RUNNER_TEMP/lorehooks.XXXXXX")
+        # pip builds in place, and the action's folder may be read-only or part of the caller's checkout.
+        mkdir "$private/source"
+        cp -R "$GITHUB_ACTION_PATH"/{lorehooks,templates,setup.cfg,pyproject.toml,README.md,LICENSE} "$private/source"
+        cd "$private"
+        "$PYTHON" -I -m venv env
+        python=$private/env/bin/python
+        [ -e "$python" ] || python=$private/env/Scripts/python.exe
+        unset PYTHONPATH PIP_TARGET PIP_PREFIX PIP_USER PIP_CONSTRAINT
+        "$python" -I -m pip install --quiet --disable-pip-version-check --no-compile ./source
+        echo "python=$python" >> "$GITHUB_OUTPUT"
+
+    - id: check
+      name: Check the learnings
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        PYTHON: ${{ steps.install.outputs.python }}
+        GITHUB_TOKEN: ${{ inputs.token }}
+        COMMENT: ${{ inputs.comment }}
+        FAIL_ON: ${{ inputs.fail-on }}
+        SARIF: ${{ inputs.sarif }}
+      run: |
+        options=("--fail-on=$FAIL_ON" "--sarif=$SARIF")
+        case $COMMENT in
+          true | True | TRUE | on) ;;
+          false | False | FALSE | off) options+=(--no-comment) ;;
+          *)
+            echo "::error title=lorehooks::The input 'comment' must be true or false."
+            exit 2
+            ;;
+        esac
+        "$PYTHON" -I -X utf8 -m lorehooks ci "${options[@]}"

@@ -1,0 +1,54 @@
+"""From a job's change to the review that is published."""
+
+from contextlib import suppress
+
+from lorehooks.ci.changes import Change, fork_point
+from lorehooks.ci.clone import CannotFetch, Clone
+from lorehooks.gate import check
+from lorehooks.gate.comparison import between
+from lorehooks.git.snapshot import Commit
+from lorehooks.model import Report
+from lorehooks.reports.review import Branch, Review, group_of
+
+_HISTORY = 200  # commits, to tell who knows the code
+
+
+def judged(clone: Clone, change: Change, fail_on: str, blobs: str) -> Review:
+    repo = clone.repo
+    comparison = between(repo, change.before, change.after, change.excuses)
+    report = check(comparison, everything=True)
+    if fail_on == "stale":
+        report = _strict(report)
+    # History only adds detail, so a run with nothing to advise on fetches none.
+    needs_history = any(v.blocking or v.repointed_to or v.fate.state == "changed" for v in report.verdicts)
+    fork = fork_point(clone, change) if needs_history and change.head else None
+    if needs_history and change.before:
+        with suppress(CannotFetch):
+            clone.deepen(change.before, _HISTORY)
+    branch = None
+    if change.head:
+        branch = Branch(Commit(repo, change.head), Commit(repo, fork) if fork else None, change.base, change.base_url)
+    notes = list(change.notes)
+    if not report.ok and change.subject == "merge group":
+        notes.append(f"Once the pull requests ahead in the queue have landed, fetch and merge `{change.base}` first.")
+    if not report.ok and fail_on == "never":
+        notes.append("This job does not fail, as `fail-on` is `never`.")
+    elif fail_on == "stale" and any(v.blocking and v.fate.state == "stale" for v in report.verdicts):
+        notes.append("Stale learnings fail this job, as `fail-on` is `stale`.")
+    from_ref = _from_ref(change, fork)
+    return Review(comparison, report, change.subject, from_ref, branch, blobs, tuple(notes), fail_on != "never")
+
+
+def _strict(report: Report) -> Report:
+    """As in `status --strict`, a stale or unreadable learning blocks."""
+    return report._replace(
+        verdicts=tuple(v._replace(blocking=True) if group_of(v) == "stale" else v for v in report.verdicts),
+        problems=tuple(p._replace(blocking=True) if p.key else p for p in report.problems),
+    )
+
+
+def _from_ref(change: Change, fork: str | None) -> str | None:
+    """Where `fix` starts from, by a name that the author's clone knows."""
+    if change.base_url and fork:
+        return fork[:12]
+    return f"origin/{change.base}" if change.base else change.before and change.before[:12]
