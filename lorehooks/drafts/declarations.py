@@ -28,34 +28,16 @@ _MOST_FILES = 40  # for a name in more files than this, only those that seem to 
 class Declarations:
     def __init__(self, workspace: Workspace, names: Iterable[Name]) -> None:
         self._prober = workspace.prober
-        wanted = {_word(name) for name in names}
-        self._having: dict[str, list[str]] = {word: [] for word in wanted}
-        self._introducing: dict[str, list[str]] = {word: [] for word in wanted}
-        self._found: dict[Name, Place | None] = {}
-        paths = workspace.tree.paths() if wanted else []
-        paths = [p for p in paths if has_code_name(p) and may_have_grammar(p) and not _NOT_THE_PRODUCT.search(p)]
-        for path in with_progress(paths, "Looking for symbols", len(paths)):
-            text = composed(plain_text(workspace.tree.read(path, MAX_SOURCE_BYTES) or b""))
-            if present := wanted.intersection(_WORD.findall(text)):
-                for word in present:
-                    self._having[word].append(path)
-                for word in present.intersection(_INTRODUCED.findall(text)):
-                    self._introducing[word].append(path)
+        self._found: dict[Name, list[Place]] = {name: [] for name in names}
+        # File by file, as parsing is the cost and few syntax trees are kept.
+        candidates = _candidates(workspace, list(self._found))
+        for path, wanted in with_progress(candidates.items(), "Looking for symbols", len(candidates)):
+            for name in (name for name in wanted if len(self._found[name]) < 2):
+                self._found[name] += self.within(path, name, fields=len(name) > 1)
 
     def only(self, name: Name) -> Place | None:
         """The one declaration of one of the names given at the start; None if there are none or several."""
-        if name not in self._found:
-            self._found[name] = self._search(name)
-        return self._found[name]
-
-    def _search(self, name: Name) -> Place | None:
-        likely, having = self._introducing[_word(name)], self._having[_word(name)]
-        found: list[Place] = []
-        for path in dict.fromkeys([*likely, *(having if len(having) <= _MOST_FILES else ())]):
-            found += self.within(path, name, fields=len(name) > 1)
-            if len(found) > 1:
-                return None
-        return found[0] if found else None
+        return self._found[name][0] if len(self._found[name]) == 1 else None
 
     def within(self, path: str, name: Name, *, fields: bool = True) -> list[Place]:
         outline = self._prober.outline(path)
@@ -66,6 +48,28 @@ class Declarations:
             name = name[1:]
         real = (each for each in outline.resolve(name) if not outline.main(each)[0].weak)
         return [(path, each) for each in real if fields or outline.kind(each) != "field"]
+
+
+def _candidates(workspace: Workspace, names: list[Name]) -> dict[str, list[Name]]:
+    """The files worth parsing, each with the names that it may declare."""
+    words = {_word(name) for name in names}
+    having: dict[str, list[str]] = {word: [] for word in words}
+    introducing: dict[str, list[str]] = {word: [] for word in words}
+    paths = workspace.tree.paths() if words else []
+    paths = [p for p in paths if has_code_name(p) and may_have_grammar(p) and not _NOT_THE_PRODUCT.search(p)]
+    for path in with_progress(paths, "Reading code", len(paths)):
+        text = composed(plain_text(workspace.tree.read(path, MAX_SOURCE_BYTES) or b""))
+        if present := words.intersection(_WORD.findall(text)):
+            for word in present:
+                having[word].append(path)
+            for word in present.intersection(_INTRODUCED.findall(text)):
+                introducing[word].append(path)
+    candidates: dict[str, list[Name]] = {}
+    for name in names:
+        word = _word(name)
+        for path in (having if len(having[word]) <= _MOST_FILES else introducing)[word]:
+            candidates.setdefault(path, []).append(name)
+    return candidates
 
 
 def _word(name: Name) -> str:
