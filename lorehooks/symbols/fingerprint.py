@@ -7,10 +7,10 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from lorehooks.model import Name
-from lorehooks.symbols.grammar import Language, code_in
+from lorehooks.symbols.grammar import Language, code_in, unquoted
 
 # Formatters add and drop these. What they mean is in the tree's shape, which is kept.
-_PUNCTUATION = frozenset((",", ";", "(", ")", "\n", "\\\n", "line_continuation"))
+_PUNCTUATION = frozenset((",", ";", "(", ")", "\n", "\\\n", "line_continuation", "empty_statement"))
 # The pieces of a string, which a grammar splits at escapes, and so differently for each kind of quotes.
 _TEXT = frozenset(("string_content", "string_fragment", "escape_sequence"))
 _WORD = re.compile(rb"[\w\x80-\xff]")
@@ -44,11 +44,11 @@ def body_of(nodes: Sequence[Node], name: Name, language: Language) -> Body:
             shape += spelled
             tokens += spelled
         elif kind in _TEXT:
-            text = (node.text or b"").replace(b"\\'", b"'").replace(b'\\"', b'"')
+            text = unquoted(node.text or b"")
             if node.start_byte == text_end:
                 shape[-1] = tokens[-1] = tokens[-1] + text
             else:
-                shape.append(masks.get(text, text))
+                shape += ("text", masks.get(text, text))
                 tokens.append(masks.get(text, text))
                 words += text not in masks
             text_end = node.end_byte
@@ -84,6 +84,4 @@ def _token(node: Node, kind: str) -> bytes:
     text = node.text or b""
     if kind in ("'", '"', "string_start", "string_end"):
         return text.lower().replace(b"'", b'"')
-    if kind == "jsx_text":
-        return b" ".join(text.split())
-    return b"" if kind == "empty_statement" else text
+    return text

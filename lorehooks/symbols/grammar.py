@@ -18,6 +18,9 @@ STAY = "stay"  # what is inside belongs to the enclosing scope, not to the name 
 ALIAS = "alias"  # another spelling of a qualifier, such as a typedef of a struct or the file's package
 UNDECLARED = frozenset((SCOPE, CLOSURE, STAY, ALIAS))
 
+# For patterns over source in C's family, which must step over these. Needs re.DOTALL.
+QUOTED_OR_COMMENT = rb"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+
 _QUALIFIER = re.compile(r"::|[.\\]")
 
 
@@ -68,10 +71,33 @@ class Language(NamedTuple):
     fillers: frozenset[str] = frozenset()
     # Blanks out what would mislead the grammar. Every byte must keep its place.
     prepare: Callable[[bytes], bytes] | None = None
+    # Likewise rewrites valid code that is beyond the grammar, for a second try at a file that has errors.
+    repair: Callable[[bytes], bytes] | None = None
 
 
 def text_of(node: Node) -> str:
     return composed((node.text or b"").decode(errors="replace"))
+
+
+def unquoted(text: bytes) -> bytes:
+    """A string's text without the escapes that depend on which quotes are around it."""
+    return text.replace(b"\\'", b"'").replace(b'\\"', b'"')
+
+
+def number(node: Node) -> list[bytes]:
+    """`0XFF` is `0xff`, and `.50` is `0.5`."""
+    text = (node.text or b"").lower()
+    if decimal := re.fullmatch(rb"(\d*)\.(\d*?)0*(e.*)?", text):
+        text = (decimal[1] or b"0") + b"." + decimal[2] + (decimal[3] or b"")
+    return [text if text.startswith(b"0x") else text.replace(b"e+", b"e")]
+
+
+def blanked(source: bytes, spans: Iterable[tuple[int, int]]) -> bytes:
+    """The source with spaces over these spans, and its line breaks where they were."""
+    result = bytearray(source)
+    for start, end in spans:
+        result[start:end] = re.sub(rb"[^\n]", b" ", source[start:end])
+    return bytes(result)
 
 
 def code_in(node: Node) -> list[Node]:

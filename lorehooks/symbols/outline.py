@@ -23,11 +23,8 @@ class Outline:
         self.language: Language | None = None
         self._root: Node | None = None
         self._bodies: dict[Name, Body] = {}
-        for table in tables_for(path, self.text):
-            language, parser = load(table)
-            source = self.text.encode()
-            root = parser.parse(language.prepare(source) if language.prepare else source).root_node
-            if self._root is None or _damage(root) < _damage(self._root):
+        for language, root in _readings(path, self.text):
+            if self._root is None or not root.has_error or _damage(root) < _damage(self._root):
                 self.language, self._root = language, root
             if not root.has_error:
                 break
@@ -146,6 +143,15 @@ class Outline:
         return Site(self.path, row + 1, self._lines[row], column, len(word))
 
 
+def _readings(path: str, text: str) -> Iterator[tuple[Language, Node]]:
+    for table in tables_for(path, text):
+        language, parser = load(table)
+        source = language.prepare(text.encode()) if language.prepare else text.encode()
+        yield language, parser.parse(source).root_node
+        if language.repair and (repaired := language.repair(source)) != source:
+            yield language, parser.parse(repaired).root_node
+
+
 def _bare(part: str) -> str:
     return part.lstrip(_SIGILS).replace(" ", "")
 
@@ -154,10 +160,11 @@ def _errors(root: Node) -> Iterator[Node]:
     pending = [root]
     while pending:
         node = pending.pop()
-        if node.is_error or any(child.is_missing for child in node.children):
+        inner = [] if node.is_error else [child for child in node.children if child.has_error and not child.is_missing]
+        # A missing token may be one that the tree does not show.
+        if (node.has_error and not inner) or any(child.is_missing for child in node.children):
             yield node
-        if not node.is_error:
-            pending += [child for child in node.children if child.has_error]
+        pending += inner
 
 
 def _damage(root: Node) -> int:

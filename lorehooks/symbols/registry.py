@@ -20,7 +20,7 @@ _BY_ENDING = {
     ".java": ("java.JAVA",),
     ".kt .kts": ("kotlin.KOTLIN",),
     ".cs .csx": ("csharp.CSHARP",),
-    ".c": ("c.C", "cpp.CPP"),  # `.C` is C++
+    ".c": ("c.C",),
     ".h": ("cpp.CPP", "c.C"),  # C's grammar reads some C++ without error, but wrongly
     ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .tpp": ("cpp.CPP",),
     ".rb .rake .gemspec .ru": ("ruby.RUBY",),
@@ -36,13 +36,17 @@ _ENDING_OF_INTERPRETER = {
     "bash": ".sh",
     "dash": ".sh",
 }
+_ENDING_OF_NAME = {"Rakefile": ".rb", "Gemfile": ".rb"}
 
 _TABLES = {ending: tables for endings, tables in _BY_ENDING.items() for ending in endings.split()}
 _SHEBANG = re.compile(r"#!\s*\S*?(?:env\s+(?:-\S+\s+)*)?([a-z]+)[\d.]*(?:\s|$)")
 
 
 def _ending(path: str) -> str:
-    _, dot, ending = path.rpartition("/")[2].rpartition(".")
+    name = path.rpartition("/")[2]
+    if name in _ENDING_OF_NAME:
+        return _ENDING_OF_NAME[name]
+    _, dot, ending = name.rpartition(".")
     return dot + ending.lower() if dot else ""
 
 

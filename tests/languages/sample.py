@@ -4,7 +4,9 @@
 ‹text›                 a string that may have either kind of quotes
 ‚                      an optional trailing comma
 ⟨text⟩                 optional brackets and the like
-"""
+
+Each has a function `total` that calls `add(1, 7001, "a  b")`, for the tests to edit and delete.
+"""  # noqa: RUF002
 
 import re
 from pathlib import Path

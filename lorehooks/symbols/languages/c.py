@@ -20,7 +20,7 @@ from lorehooks.symbols.grammar import (
     named,
     text_of,
 )
-from lorehooks.symbols.languages.c_macros import macro_tokens, without_annotations
+from lorehooks.symbols.languages.c_macros import macro_tokens, without_annotations, without_conditions
 
 _TEMPLATE_ARGUMENTS = re.compile(r"<.*>", re.DOTALL)
 _SPECIFIERS = ("struct_specifier", "union_specifier", "enum_specifier", "class_specifier")
@@ -70,7 +70,7 @@ def _function(node: Node, scope: Scope) -> Iterator[Found]:
         return
     name, at, is_function = _declared(declarator)
     is_untyped = not node.child_by_field_name("type") and len(name) == 1 and not scope.owner
-    if is_untyped and scope.local:
+    if scope.local and (is_untyped or not is_function):
         return  # a loop macro, as in `for_each(x) { }`
     if is_untyped and name[0].isupper() and (arguments := declarator.child_by_field_name("parameters")):
         words = tuple(text_of(argument) for argument in code_in(arguments))
@@ -142,4 +142,10 @@ RULES: dict[str, Rule] = {
     "compound_statement": closure,
 }
 
-C = Language("tree_sitter_c", RULES, spellings={"preproc_arg": macro_tokens}, prepare=without_annotations)
+C = Language(
+    "tree_sitter_c",
+    RULES,
+    spellings={"preproc_arg": macro_tokens},
+    prepare=without_annotations,
+    repair=without_conditions,
+)

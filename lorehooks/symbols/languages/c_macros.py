@@ -4,36 +4,42 @@ import re
 
 from tree_sitter import Node
 
-_SKIPPED = rb"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+from lorehooks.symbols.grammar import QUOTED_OR_COMMENT, blanked
+
 _MACRO = rb"\b_*[A-Z][A-Z0-9]*_[A-Z0-9_]+\b"
 _ARGUMENTS = rb"(?:\s*\((?:[^()]|\([^()]*\))*\))?"
 _TYPE_WORD = rb"(?:void|char|int|bool|float|double|static|inline|extern|struct|enum|class|virtual|unsigned|typedef)\b"
+_TYPE_AND_NAME = rb"(?:const\s+)?(?!const\b|operator\b)[\w:]+[\s*&]+\w+\s*\("
+_CLASS_NAME = rb"(?!final\b)\w+\s*(?:final\s*)?(?:\{|:[^:])"
+_LOCKING = rb"(?:GUARDED_BY|LOCKS_REQUIRED|LOCKS_EXCLUDED|LOCK_FUNCTION|UNLOCK_FUNCTION)"
 # The group of each is blanked.
 _ANNOTATIONS = (
-    # class EXPORT Name {
-    rb"\b(?:class|struct)\s+(\b[A-Z_][A-Z0-9_]+\b"
-    + _ARGUMENTS
-    + rb")(?=\s+(?!final\b)\w+\s*(?:final\s*)?(?:\{|:[^:]))",
-    # EXPORT void name(, EXPORT Type name(
-    rb"(" + _MACRO + rb")(?=\s+(?:" + _TYPE_WORD + rb"|(?:const\s+)?(?!const\b|operator\b)[\w:]+[\s*&]+\w+\s*\())",
-    # int name GUARDED_BY(lock);
-    rb"\b((?:[A-Z_]+_)?(?:GUARDED_BY|LOCKS_REQUIRED|LOCKS_EXCLUDED|LOCK_FUNCTION|UNLOCK_FUNCTION)\b"
-    + _ARGUMENTS
-    + rb")",
-    rb"\b(Q_OBJECT|Q_GADGET|\w*_(?:BEGIN|END)_(?:DECLS|NAMESPACE))\b",
+    rb"\b(?:class|struct)\s+([A-Z_][A-Z0-9_]+\b%s)(?=\s+%s)" % (_ARGUMENTS, _CLASS_NAME),  # class EXPORT Name {
+    rb"(%s)(?=\s+(?:%s|%s))" % (_MACRO, _TYPE_WORD, _TYPE_AND_NAME),  # MY_API Type name(
+    rb"\b((?:[A-Z_]+_)?%s\b%s)" % (_LOCKING, _ARGUMENTS),  # int name GUARDED_BY(lock);
+    rb"\b(Q_OBJECT|Q_GADGET|[A-Z_]*_(?:BEGIN|END)_(?:DECLS|NAMESPACE))\b",
 )
-_ANNOTATION = re.compile(b"|".join((_SKIPPED, rb"#[ \t]*(?:\\\n|[^\n])*", *_ANNOTATIONS)), re.DOTALL)
-_LINKAGE_GUARD = re.compile(rb'#\s*if[^\n]*__cplusplus[^\n]*\s*(?:extern\s*"C"\s*\{|\})[^\n{}]*\s*#\s*endif')
-_TOKEN = re.compile(_SKIPPED + rb"|\w+|[^\s\\]", re.DOTALL)
+_DIRECTIVE = rb"#(?:\\\n|[^\n])*"
+_ANNOTATION = re.compile(b"|".join((QUOTED_OR_COMMENT, _DIRECTIVE, *_ANNOTATIONS)), re.DOTALL)
+_LINKAGE_GUARD = re.compile(rb'#\s*if[^\n]*__cplusplus[^\n]*\n\s*(?:extern\s*"C"\s*\{|\})[^\n{}]*\n\s*#\s*endif')
+_CONDITION = rb"(#[ \t]*(?:if|el|endif)(?:/\*.*?\*/|\\\n|[^\n])*)"
+_EXTENSION = rb"\b((?:Q_SIGNALS|signals)\s*:(?!:)|(?:Q_SLOTS|slots)(?=\s*:[^:])|__(?:init|exit|user|iomem|unused)\b)"
+_UNREADABLE = re.compile(b"|".join((QUOTED_OR_COMMENT, _CONDITION, _DIRECTIVE, _EXTENSION)), re.DOTALL)
+_TOKEN = re.compile(QUOTED_OR_COMMENT + rb"|\w+|[^\s\\]", re.DOTALL)
+
+
+def _groups(pattern: re.Pattern[bytes], source: bytes) -> list[tuple[int, int]]:
+    return [match.span(match.lastindex) for match in pattern.finditer(source) if match.lastindex]
 
 
 def without_annotations(source: bytes) -> bytes:
     """The source with spaces for macros that only annotate, which the grammars take for the declared name."""
-    blanked = bytearray(source)
-    spans = [match.span(match.lastindex) for match in _ANNOTATION.finditer(source) if match.lastindex]
-    for start, end in spans + [match.span() for match in _LINKAGE_GUARD.finditer(source)]:
-        blanked[start:end] = re.sub(rb"[^\n]", b" ", source[start:end])
-    return bytes(blanked)
+    return blanked(source, _groups(_ANNOTATION, source) + [guard.span() for guard in _LINKAGE_GUARD.finditer(source)])
+
+
+def without_conditions(source: bytes) -> bytes:
+    """Every branch of each `#if`, one after another: the grammars allow `#if` only around whole statements."""
+    return blanked(source, _groups(_UNREADABLE, source))
 
 
 def macro_tokens(body: Node) -> list[bytes]:

@@ -1,10 +1,48 @@
 """C#."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from lorehooks.symbols.grammar import Found, Language, Scope, child_of, found, named, package, text_of
+from lorehooks.symbols.grammar import (
+    QUOTED_OR_COMMENT,
+    Found,
+    Language,
+    Scope,
+    blanked,
+    child_of,
+    found,
+    named,
+    package,
+    text_of,
+)
+
+_DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*(if|elif|else|endif|region|endregion|pragma|nullable)\b.*", re.MULTILINE)
+_NOT_CODE = re.compile(QUOTED_OR_COMMENT + rb"|#[^\n]*", re.DOTALL)
+
+
+def _every_branch(source: bytes) -> bytes:
+    """Left to itself, the grammar skips what follows `#else`. That suits only alternatives for part of a member."""
+    spans: list[tuple[int, int]] = []
+    open_ifs: list[list[re.Match[bytes]]] = []
+    for directive in _DIRECTIVE.finditer(source):
+        spans.append(directive.span())
+        if directive[1] == b"if":
+            open_ifs.append([directive])
+        elif open_ifs and directive[1] in (b"elif", b"else"):
+            open_ifs[-1].append(directive)
+        elif open_ifs and directive[1] == b"endif":
+            opening, *others = open_ifs.pop()
+            if others and not _is_whole(source[opening.end() : others[0].start()]):
+                spans.append((others[0].start(), directive.start()))
+    return blanked(source, spans)
+
+
+def _is_whole(branch: bytes) -> bool:
+    code = _NOT_CODE.sub(b"", branch).strip()
+    is_balanced = code.count(b"{") == code.count(b"}")
+    return is_balanced and code[-1:] in b";}]," and not code.startswith((b"=>", b"{", b";"))
 
 
 def _variables(node: Node, scope: Scope) -> Iterator[Found]:
@@ -65,6 +103,6 @@ CSHARP = Language(
         "event_field_declaration": _variables,
         "local_declaration_statement": _variables,
     },
-    remarks=dict.fromkeys(("preproc_region", "preproc_endregion"), lambda node: True),
+    prepare=_every_branch,
     unescape=lambda name: name.removeprefix("@"),
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from lorehooks.symbols.grammar import Found, Language, Scope, closure, found, named, text_of
+from lorehooks.symbols.grammar import Found, Language, Rule, Scope, closure, found, named, text_of
 
 
 def _type_name(node: Node | None) -> Node | None:
@@ -27,6 +27,10 @@ def _field(node: Node, scope: Scope) -> Iterator[Found]:
     return (found(name, "field") for name in ([embedded] if embedded else names))
 
 
+def _values(kind: str) -> Rule:
+    return lambda node, scope: (each for each in named(kind)(node, scope) if each.name != ("_",))
+
+
 GO = Language(
     "tree_sitter_go",
     {
@@ -37,7 +41,7 @@ GO = Language(
         "type_alias": named("type"),
         "field_declaration": _field,
         "method_elem": named("method"),
-        "const_spec": named("constant"),
-        "var_spec": named("variable"),
+        "const_spec": _values("constant"),
+        "var_spec": _values("variable"),
     },
 )

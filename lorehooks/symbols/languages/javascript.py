@@ -1,15 +1,29 @@
 """JavaScript, with JSX and CommonJS."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
 from lorehooks.model import Name
-from lorehooks.symbols.grammar import CLOSURE, Found, Language, Rule, Scope, found, named, text_of
+from lorehooks.symbols.grammar import (
+    CLOSURE,
+    SCOPE,
+    Found,
+    Language,
+    Rule,
+    Scope,
+    code_in,
+    found,
+    named,
+    number,
+    text_of,
+)
 
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
 _KEYS = ("property_identifier", "private_property_identifier", "identifier", "number")
+_QUOTED_KEY = re.compile(r"""\[\s*["']([\w$]+)["']\s*\]""")
 _HOLDERS = ("variable_declarator", "export_statement", "field_definition", "public_field_definition")
 
 
@@ -81,7 +95,10 @@ def _is_declared(literal: Node | None) -> bool:
     if holder is None:
         return False
     if holder.type == "arguments" and holder.parent:
-        return text_of(holder.parent.children[0]) == "Object.freeze" and _is_declared(holder.parent)
+        called = holder.parent.children[0].text
+        if called == b"Object.assign":
+            return _extended(holder.parent) is not None
+        return called == b"Object.freeze" and _is_declared(holder.parent)
     if holder.type == "assignment_expression":
         return _assigned_name(holder) is not None
     return _is_declared(holder.parent) if holder.type == "pair" else holder.type in _HOLDERS
@@ -112,9 +129,11 @@ def _method(node: Node, scope: Scope) -> Iterator[Found]:
 def _assigned_name(assignment: Node) -> Name | None:
     """What `exports.a =`, `A.prototype.b =` or `A.b =` declares. Nothing, (), for `module.exports =`."""
     left = assignment.child_by_field_name("left")
-    if not left or left.type != "member_expression":
-        return None
-    parts = tuple(part.strip() for part in text_of(left).split("."))
+    return _name_of_target(left) if left and left.type in ("member_expression", "subscript_expression") else None
+
+
+def _name_of_target(target: Node) -> Name | None:
+    parts = tuple(part.strip() for part in _QUOTED_KEY.sub(r".\1", text_of(target)).split("."))
     if not all(part.replace("$", "_").lstrip("#").isidentifier() for part in parts):
         return None
     for exports in (("module", "exports"), ("exports",), ("window",), ("globalThis",)):
@@ -127,7 +146,7 @@ def _assignment(node: Node, scope: Scope) -> Iterator[Found]:
     name, value = _assigned_name(node), node.child_by_field_name("right")
     if name is None or value is None:
         return
-    at, kind = node.children[0].children[-1], _kind_of(value, "field" if len(name) > 1 else "variable")
+    at, kind = code_in(node.children[0])[-1], _kind_of(value, "field" if len(name) > 1 else "variable")
     if not name:
         if kind != "variable" and (own := value.child_by_field_name("name")):
             yield found(own, kind)
@@ -136,6 +155,27 @@ def _assignment(node: Node, scope: Scope) -> Iterator[Found]:
             yield Found(name[1:], at, kind, within=scope.owner or scope.name, weak=True)
     elif not scope.local and not _is_import(value):
         yield Found(name, at, kind, within=(), weak=value.type == "identifier")
+
+
+def _extended(call: Node) -> Name | None:
+    """The owner that `Object.assign(exports, ...)` or `Object.defineProperty(A.prototype, ...)` adds to."""
+    arguments = code_in(call.children[-1])
+    if arguments and text_of(arguments[0]).endswith(("exports", ".prototype")):
+        return _name_of_target(arguments[0])
+    return None
+
+
+def _extension(node: Node, scope: Scope) -> Iterator[Found]:
+    called = None if scope.local else node.children[0]
+    if not called or called.end_byte - called.start_byte > len("Object.defineProperty"):
+        return
+    if called.text == b"Object.assign" and (owner := _extended(node)) is not None:
+        yield Found(owner, node, SCOPE, within=())
+    elif called.text == b"Object.defineProperty":
+        target, key = [*code_in(node.children[-1]), None, None][:2]
+        owner = _name_of_target(target) if target else None
+        if owner is not None and key and key.type == "string" and key.named_child_count == 1:
+            yield found(key.named_children[0], "field" if owner else "variable", within=owner)
 
 
 def _unnamed(node: Node, scope: Scope) -> Iterator[Found]:
@@ -162,10 +202,28 @@ RULES: dict[str, Rule] = {
     "pair": _property,
     "shorthand_property_identifier": _shorthand,
     "assignment_expression": _assignment,
+    "call_expression": _extension,
     "class": _unnamed,
     **dict.fromkeys(_FUNCTIONS, _unnamed),
 }
 # `x => x` and `(x) => x` are the same, as are `new A` and `new A()`.
 LAYOUT = frozenset(("parenthesized_expression", "formal_parameters", "arguments"))
 
-JAVASCRIPT = Language("tree_sitter_javascript", RULES, layout=LAYOUT)
+
+def _key(string: Node) -> list[bytes] | None:
+    """`{ "a": 1 }` is `{ a: 1 }`."""
+    holder = string.parent
+    if holder and string in (holder.child_by_field_name("key"), holder.child_by_field_name("name")):
+        return [(string.text or b"")[1:-1]]
+    return None
+
+
+def _jsx_words(node: Node) -> list[bytes] | None:
+    """Text is wrapped at any space, and a space at a line's end is written `{" "}`."""
+    text = node.text or b""
+    return text.split() if node.type == "jsx_text" else [] if text in (b'{" "}', b"{' '}") else None
+
+
+SPELLINGS = {"number": number, "string": _key, "jsx_text": _jsx_words, "jsx_expression": _jsx_words}
+
+JAVASCRIPT = Language("tree_sitter_javascript", RULES, layout=LAYOUT, spellings=SPELLINGS)

@@ -19,6 +19,7 @@ from lorehooks.symbols.grammar import (
     package,
     text_of,
 )
+from lorehooks.symbols.languages.kotlin_repairs import repaired, without_top_level_annotations
 
 
 def _receiver(node: Node, name: Node) -> Name:
@@ -93,4 +94,6 @@ KOTLIN = Language(
         **dict.fromkeys(("block", "lambda_literal", "function_body"), closure),
     },
     unescape=lambda name: name.strip("`"),
+    prepare=without_top_level_annotations,
+    repair=repaired,
 )

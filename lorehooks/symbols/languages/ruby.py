@@ -57,11 +57,15 @@ def _callee(call: Node | None) -> str:
 def _call(node: Node, scope: Scope) -> Iterator[Found]:
     callee, arguments = _callee(node).removeprefix("self."), node.child_by_field_name("arguments")
     is_struct = callee in _CLASS_BUILDERS[:2]
-    if arguments and scope.owner and (is_struct or callee in _MACROS) and not scope.local:
+    in_class = scope.owner or callee.startswith("attr_")  # which may have no name, as in `Class.new do`
+    if arguments and in_class and (is_struct or callee in _MACROS) and not scope.local:
         kind, which = ("field", _ALL) if is_struct else _MACROS[callee]
         names = [(name, argument) for argument in code_in(arguments) if (name := _literal_name(argument))][which]
         for name, argument in names:
-            yield Found(name, argument, kind, argument if which != _FIRST and kind == "field" else None)
+            span = argument if which == _ALL and kind == "field" else None
+            yield Found(name, argument, kind, span, weak=callee.endswith("_writer"))
+            if callee.endswith(("_writer", "_accessor")):
+                yield Found((name[0] + "=",), argument, kind, span)
         if kind == "field":
             yield Found((), node, STAY)
 

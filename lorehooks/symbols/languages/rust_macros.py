@@ -20,6 +20,7 @@ _KINDS = {
     "const": "constant",
     "macro_rules": "macro",
 }
+_BEFORE_KEYWORD = ("#", "!", "()", "pub", "default", "unsafe", "async", "extern", "impl")
 _BRACES = "{}"
 
 
@@ -77,6 +78,8 @@ def _member(words: list[str], holder: str) -> tuple[str, int | None]:
 def _item(words: list[str]) -> tuple[str, int | None]:
     """What these tokens declare, and which of them is the name."""
     for i, word in enumerate(words[:-1]):
+        if word not in _KINDS and word not in _BEFORE_KEYWORD and not word.startswith('"'):
+            break
         if word == "impl":
             return "impl", _implementer(words, i + 1)
         if word in _KINDS and words[i + 1] not in ("fn", "unsafe", "async", "extern"):

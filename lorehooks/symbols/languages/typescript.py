@@ -1,11 +1,24 @@
 """TypeScript and TSX: JavaScript's table, and the declarations of types."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from lorehooks.symbols.grammar import Found, Language, Scope, found, named, text_of
-from lorehooks.symbols.languages.javascript import LAYOUT, RULES, key_of, member
+from lorehooks.symbols.grammar import Found, Language, Scope, code_in, found, named, text_of
+from lorehooks.symbols.languages.javascript import LAYOUT, RULES, SPELLINGS, key_of, member
+
+_COMMENTS = rb"(?:\s*+(?://[^\n]*+|/\*.*?\*/)){0,20}+"
+# The grammar needs a `;` between call signatures when the second is generic, and does not know `export type *`.
+_GENERIC_SIGNATURE = re.compile(rb"((?:[\w)\]}]|(?<!=)>)%s *\n\s*) (?=<[\w\n])" % _COMMENTS, re.DOTALL)
+
+
+def _repaired(source: bytes) -> bytes:
+    return _GENERIC_SIGNATURE.sub(rb"\1;", source).replace(b"export type *", b"export      *")
+
+
+def _is_leading(bar: Node) -> bool:
+    return bar.parent is not None and bar.parent.type == "union_type" and len(code_in(bar.parent)) == 1
 
 
 def _namespace(node: Node, scope: Scope) -> Iterator[Found]:
@@ -25,7 +38,9 @@ def _enum_members(node: Node, scope: Scope) -> Iterator[Found]:
 def _parameter_property(node: Node, scope: Scope) -> Iterator[Found]:
     """`constructor(private x)` declares a field."""
     name = node.child_by_field_name("pattern")
-    if name and any(child.type in ("accessibility_modifier", "readonly") for child in node.children):
+    if name and any(
+        child.type in ("accessibility_modifier", "readonly", "override_modifier") for child in node.children
+    ):
         yield found(name, "field", within=scope.owner)
 
 
@@ -52,6 +67,8 @@ TYPESCRIPT = Language(
     layout=LAYOUT | {"required_parameter", "parenthesized_type", "union_type"},
     prefixes=frozenset(("decorator",)),
     # A union that is wrapped over several lines gains a leading bar.
-    remarks={"|": lambda bar: bar.prev_sibling is None},
+    remarks={"|": _is_leading},
+    spellings=SPELLINGS,
+    repair=_repaired,
 )
 TSX = TYPESCRIPT._replace(entry="language_tsx")
