@@ -84,4 +84,5 @@ def _token(node: Node, kind: str) -> bytes:
     text = node.text or b""
     if kind in ("'", '"', "string_start", "string_end"):
         return text.lower().replace(b"'", b'"')
-    return text
+    # `#  define` is `#define`.
+    return kind.encode() if kind.startswith("#") else text

@@ -135,7 +135,11 @@ class Outline:
 
     def word_site(self, word: str) -> Site | None:
         """Where the text first has this whole word."""
-        match = re.search(rf"(?<![\w$]){re.escape(word)}(?![\w$])", self.text)
+        pattern = re.escape(word)
+        if not word.isidentifier():  # `operator==` may have a space in it, and `attr_writer :a` declares `a=`
+            pattern = re.sub(r"^operator(?=\W)", r"operator\\s*", pattern)
+            pattern = re.sub(r"(?<=\w)=$", "=?", pattern)
+        match = re.search(rf"(?<![\w$]){pattern}(?![\w$])", self.text)
         if not match:
             return None
         row = self.text.count("\n", 0, match.start())

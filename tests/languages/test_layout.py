@@ -100,7 +100,7 @@ def fingerprint(path, text):
         ("a.js", "function f() {\n;[a] = b\n}", "function f() { [a] = b; }"),
         ("a.jsx", "const f = <p>a b <i /></p>", 'const f = (<p>\n a\n b{" "}\n <i />\n</p>)'),
         ("a.ts", "let f: A | B", "let f: // which\n | A\n | B"),
-        ("a.c", "#define f(a) a+1\n", "#define f(a) \\\n  a + 1 // why\n"),
+        ("a.c", "#define f(a) a+1\n", "#  define f(a) \\\n  a + 1 // why\n"),
         ("a.rb", "def f\n a { |x| x }\n if b then c end\nend", "def f\n a do |x|\n x\n end\n if b\n c\n end\nend"),
         ("a.rs", "fn f() { match a { _ => return } }", "fn f() { match a { _ => { return; } } }"),
         ("a.sh", "f() { a; }", "function f {\n a\n}"),

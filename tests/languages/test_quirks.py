@@ -100,6 +100,12 @@ def test_renaming_a_namespace_breaks_no_touch(repo):
     assert repo.states() == {}
 
 
+def test_a_name_with_punctuation_is_found_as_a_word():
+    assert Outline("a.cc", b"} bool operator == (A a);").word_site("operator==")
+    assert not Outline("a.cc", b"} bool operator != (A a);").word_site("operator==")
+    assert Outline("a.rb", b"end attr_writer :name").word_site("name=")
+
+
 def test_a_heredoc_is_part_of_its_constant():
     bodies = [Outline("a.rb", b"class A\n B = <<~C\n %s\n C\nend\n" % text).body(("A", "B")) for text in (b"x", b"y")]
     assert bodies[0].fingerprint != bodies[1].fingerprint
