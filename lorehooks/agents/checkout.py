@@ -34,6 +34,7 @@ class Checkout(Workspace):
         # Taken before the files are read, so that an edit in between is seen next time.
         stamp = _learnings_stamp(self.repo, settings.folders)
         if saved and saved[0] == stamp:
+            added: Rows
             _, _, paths, live, added, dropped = saved
 
             def rows() -> Rows:

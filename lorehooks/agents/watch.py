@@ -66,10 +66,10 @@ class Watch:
         paths = {touch.path for touch in touches}
         self._look(paths)
         unknown = {t.path for t in touches if t.path in self._due or t.symbol not in self._missing.get(t.path, ())}
-        # A folder's `stat` says nothing of the files deep inside it.
+        # `stat` says nothing of the files deep in a folder, nor of one that a sparse checkout omits.
         root = self._workspace.repo.root
-        folders = {t.path for t in touches if not t.symbol and os.path.isdir(f"{root}/{t.path}")}
-        left = self._judge(unknown | folders, in_time=in_time) & unknown
+        unseen = {path for path in paths if self._stamps[path] == ABSENT or os.path.isdir(f"{root}/{path}")}
+        left = self._judge(unknown | unseen, in_time=in_time) & unknown
         gone = {t.target for t in touches if t.path not in left and self._missing[t.path][t.symbol]}
         return [each for each in learnings if any(touch.target in gone for touch in each.touches)], not left
 

@@ -1,5 +1,6 @@
 """Where missing code went, as cheaply as a hook needs it."""
 
+import contextlib
 import os
 import posixpath
 import re
@@ -16,11 +17,11 @@ from lorehooks.trace import Tracer
 # With an index of this size (some 10,000 files), looking at every file takes longer than all the rest of a hook.
 _LARGE_INDEX = 1 << 20
 _MOST_TRACED = 5
-_MOST_PLACES = 50
+_MOST_PLACES = 20
 
 
 class Whereabouts:
-    """Walks of history are cached by commit. In a large checkout, uncommitted moves are sought near `hints` only."""
+    """Walks of history are cached by commit. A large checkout is searched only nearby, and in `hints`."""
 
     def __init__(self, workspace: Workspace, hints: Sequence[str] = ()) -> None:
         self._workspace = workspace
@@ -52,11 +53,21 @@ class Whereabouts:
         workspace = self._workspace
         index = os.path.join(workspace.repo.git_dir, "index")
         if os.path.exists(index) and os.path.getsize(index) > _LARGE_INDEX:
-            near = [*(posixpath.dirname(touch.path) or touch.path for touch in touches), *self._hints]
-            tracer = Tracer(workspace.head, workspace.tree, workspace.tree.changes(near[:_MOST_PLACES]))
+            paths = [touch.path for touch in touches]
+            near = [*paths, *self._hints[:_MOST_PLACES], *_newest_beside(workspace.repo.root, paths)]
+            tracer = Tracer(workspace.head, workspace.tree, workspace.tree.changes(near))
         else:
             tracer = workspace.uncommitted
         return {touch.written: fate.to for touch in touches if (fate := tracer.trace(touch))}
+
+
+def _newest_beside(root: str, paths: list[str]) -> list[str]:
+    """The files last written in the same folders as these."""
+    written: dict[str, float] = {}
+    for folder in set(map(posixpath.dirname, paths)):
+        with contextlib.suppress(OSError), os.scandir(os.path.join(root, folder)) as entries:
+            written |= {posixpath.join(folder, e.name): e.stat().st_ctime for e in entries if e.is_file()}
+    return sorted(written, key=lambda path: -written[path])[:_MOST_PLACES]
 
 
 def paths_in_command(workspace: Workspace, command: str) -> list[str]:

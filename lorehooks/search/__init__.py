@@ -8,7 +8,7 @@ from lorehooks.learnings.lore import Lore
 from lorehooks.model import Learning
 from lorehooks.search.index import SearchIndex
 from lorehooks.search.strength import strong_numbers
-from lorehooks.search.words import STOP_WORDS, words_of
+from lorehooks.search.words import EVERYDAY_WORDS, STOP_WORDS, words_of
 
 if TYPE_CHECKING:
     from lorehooks.recall import Recalled
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 DEFAULT_LIMIT = 5
 
 _SYNONYM_WEIGHT = 0.5
+_EVERYDAY_WEIGHT = 0.4
 _MOST_WORDS = 200
 _MOST_PROMPT_CHARACTERS = 4000
 
@@ -51,12 +52,20 @@ def ask(workspace: Workspace, query: str, *, branches: bool = False, limit: int 
 
 
 def _ranked(index: SearchIndex, words: list[str]) -> list[int]:
+    """By BM25, where each word counts once: as itself, or for less as its best synonym."""
     from lorehooks.search.synonyms import synonyms
 
-    scores = dict(index.ranked(words))
-    for number, score in index.ranked(synonyms(words)):
-        scores[number] = scores.get(number, 0) + _SYNONYM_WEIGHT * score
-    return sorted(scores, key=lambda number: -scores[number])
+    totals: dict[int, float] = {}
+    for word in words:
+        scores = dict(index.ranked([word]))
+        for other in synonyms(word):
+            for number, score in index.ranked([other]):
+                scores[number] = max(scores.get(number, 0), _SYNONYM_WEIGHT * score)
+        # A team has too few learnings for their statistics alone to show that `add` says little.
+        weight = _EVERYDAY_WEIGHT if word in EVERYDAY_WORDS or word.isdigit() or len(word) == 1 else 1
+        for number, score in scores.items():
+            totals[number] = totals.get(number, 0) + weight * score
+    return sorted(totals, key=lambda number: (-totals[number], -number))
 
 
 def strong_matches(lore: Lore, prompt: str, most: int) -> list[Learning]:

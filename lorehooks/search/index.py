@@ -16,7 +16,7 @@ _SCHEMA = (
 )
 # Raise the number whenever the schema, or what `words_of` gives, changes.
 _FORMAT = f"1 {sqlite3.sqlite_version}"
-_WEIGHTS = "3.0, 2.0, 1.0"
+_WEIGHTS = "1.5, 1.5, 1.0"
 _SECTION_HEADINGS = ("## Decided", "## Tried and ruled out", "## Watch out")
 
 

@@ -1,8 +1,6 @@
 """Words that programmers use for one another, and the irregular forms that stemming cannot join."""
 
-from collections.abc import Iterable
-
-_GROUPS = """
+_TABLE = """
 delete remove erase drop purge | create add insert | update change edit modify | save store persist write
 fetch load retrieve | send sent publish | start boot launch startup | stop shutdown terminate kill
 error exception failure crash | slow latency performance | big large huge | limit cap maximum quota throttle
@@ -20,14 +18,13 @@ run ran | break broke broken | build built | write wrote written | hide hid hidd
 buy bought | hold held | throw threw thrown | catch caught | choose chose chosen | freeze froze frozen
 index indices | child children | person people
 """
+_GROUPS = [group.split() for line in _TABLE.split("\n") for group in line.split("|")]
 
 
-def synonyms(words: Iterable[str]) -> list[str]:
-    """Other words for these. A plain ending does not hide a word from the table."""
-    given = set(words)
-    bases = {base for word in given for base in _bases(word)}
-    groups = [group.split() for line in _GROUPS.split("\n") for group in line.split("|")]
-    return sorted({word for group in groups if not bases.isdisjoint(group) for word in group} - bases)
+def synonyms(word: str) -> set[str]:
+    """Other words for it. A plain ending does not hide a word from the table."""
+    bases = set(_bases(word))
+    return {other for group in _GROUPS if not bases.isdisjoint(group) for other in group} - bases
 
 
 def _bases(word: str) -> list[str]:

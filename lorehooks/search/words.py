@@ -13,8 +13,16 @@ STOP_WORDS = frozenset(
     i if in into is isn it its just let ll m may me might more most much must my no nor not now of off ok okay on once
     one only onto or other our ours out over own please re really s same shall she should shouldn so some something
     still such t than thank thanks that the their them then there these they this those through to too under until up
-    us ve very was wasn we were what when where whether which while who whom whose why will with without won would yes
+    us ve very was wasn we were what when where whether which while who whom whose why will with without would yes
     you your""".split()  # noqa: SIM905
+)
+# What any request to a coding agent may say, whatever it is about.
+EVERYDAY_WORDS = frozenset(
+    """add added adding ahead always bug call change changed changes changing check class code continue create done
+    error errors explain file files find first fix fixed function get gets give go going good great help implement
+    instead issue keep know last like line lines look looks make makes method need needs never new next problem put
+    remove right run running say see set show sure take tell test tests thing things think time try two update use
+    used using want way work working works write wrong""".split()  # noqa: SIM905
 )
 
 

@@ -107,6 +107,12 @@ def test_a_large_checkout_follows_a_move_to_where_the_command_says(guarded, monk
     assert "(now pay/gateway.py#Gateway.retry)" in told
 
 
+def test_a_large_checkout_follows_a_move_within_a_folder(guarded, monkeypatch):
+    monkeypatch.setattr(whereabouts, "_LARGE_INDEX", 0)
+    guarded.git("mv", "gateway.py", "card.py")
+    assert "(now card.py#Gateway.retry)" in on_shell({"cwd": str(guarded.root)}, 9000)
+
+
 def test_a_start_that_runs_out_of_time_gives_no_false_count(stale, monkeypatch):
     stale.learn("l-bbbbbb02", "gone.txt")
     Agent(stale).shell()

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.recall.accuracy import QUESTIONS, build_shop, measure
+from tests.recall.accuracy import build_shop, measure
 from tests.recall.conftest import MARK
 from tests.sandbox import Sandbox
 
@@ -94,5 +94,5 @@ def test_branches_are_left_out_where_pygit2_cannot_read(tmp_path):
 def test_accuracy_does_not_fall(repo):
     build_shop(repo)
     faults = measure(repo.root, "held_out")
-    assert len(faults["ask: not in the top 3"]) <= len(QUESTIONS["held_out"]) * 0.15
-    assert len(faults["hook: speaks on an unrelated prompt"]) <= 3
+    assert len(faults["ask: not in the top 3"]) <= 10
+    assert len(faults["hook: speaks on an unrelated prompt"]) <= 1
