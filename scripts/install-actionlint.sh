@@ -14,9 +14,4 @@ mkdir -p "$bin"
 prefix=$(cd "$bin/.." && pwd)/actionlint-env
 rm -rf "$prefix"
 "$conda" create --quiet --yes --prefix "$prefix" --channel conda-forge actionlint
-# actionlint checks the workflows' shell too, where shellcheck is on PATH.
-for program in actionlint shellcheck; do
-    if [ -x "$prefix/bin/$program" ]; then
-        ln -sf "$prefix/bin/$program" "$bin/$program"
-    fi
-done
+ln -sf "$prefix/bin/actionlint" "$bin/actionlint"

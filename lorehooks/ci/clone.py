@@ -5,7 +5,6 @@ import os
 import re
 import subprocess
 from collections.abc import Sequence
-from pathlib import Path
 
 from lorehooks.errors import LoreError
 from lorehooks.git import refs
@@ -111,9 +110,8 @@ class Clone:
 
     def _is_cut(self, *span: str) -> bool:
         """Whether the clone's history ends within these commits. A nearer merge base could lie behind the cut."""
-        if not refs.is_shallow(self.repo):
+        if not (ends := refs.shallow_commits(self.repo)):
             return False
-        ends = set(Path(self.repo.common_dir, "shallow").read_text().split())
         listed = self.repo.run("rev-list", *span, "--").decode().split()
         return any(self.parents(oid) for oid in ends.intersection(listed))
 

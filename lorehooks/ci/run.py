@@ -46,7 +46,7 @@ def run_ci(options: Options) -> int:
     if not kind:
         remedy = "anywhere else, run `lorehooks check --from-ref origin/main`"
         raise LoreError("this is neither a GitHub Actions job nor a GitLab CI job", remedy)
-    with Repo() as repo:
+    with _checkout() as repo:
         service = kind(repo)
         try:
             report = _run(service, options)
@@ -58,6 +58,14 @@ def run_ci(options: Options) -> int:
         # The escape is for the runner, which would obey `##[` in a title.
         print(json.dumps(report_data(report), indent=2).replace("##[", "#\\u0023["))
     return 0 if report.ok or options.fail_on == "never" else 1
+
+
+def _checkout() -> Repo:
+    try:
+        return Repo()
+    except LoreError as error:
+        remedy = "check the repository out first; on GitHub, with actions/checkout, in the `working-directory`"
+        raise LoreError(error.cause, remedy) from error
 
 
 def _run(service: Service, options: Options) -> Report:

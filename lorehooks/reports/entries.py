@@ -75,7 +75,7 @@ def _headline(verdict: Verdict) -> str:
     fate, touch = verdict.fate, verdict.touch
     name = code(".".join(fate.pinned or touch.symbol) or touch.path)
     if fate.state == "moved":
-        return f"{name} is now {code(fate.to or '')}"
+        return f"{name} is now {code((fate.to or '').removeprefix(f'{touch.path}#'))}"
     words = {"gone": "was deleted", "changed": "changed", "unjudged": "cannot be checked", "stale": "was already gone"}
     return f"{name} {words.get(fate.state, 'is not there')}"
 
@@ -88,7 +88,10 @@ def _fact(review: Review, verdict: Verdict) -> str:
     if verdict.repointed_to:
         return f"now names {link(code(verdict.repointed_to), now)} in place of {was}"
     if fate.state == "moved":
-        return f"{was} moved to {link(code(fate.to or ''), now)}"
+        remark = fate.detail.partition(f"{fate.to}; ")[2]
+        return f"{was} moved to {link(code(fate.to or ''), now)}" + (f"; {text(remark)}" if remark else "")
+    if fate.state == "stale":
+        return f"{written} is gone"
     if fate.state == "gone" and verdict.blocking:
         return f"this {review.subject} deletes the {fate.kind} {was}"
     if fate.state == "changed":

@@ -82,7 +82,7 @@ def test_a_successor_clears_it_and_leaves_one_visible_line(broken, command, edit
 def test_a_move_needs_one_command(hub, fork):
     hub.dev.edit("gateway.py", "def retry", "def again")
     hub.pull_request(code=1, fork=fork)
-    assert "Moved: `Gateway.retry` is now `gateway.py#Gateway.again`" in hub.forge.body
+    assert "Moved: `Gateway.retry` is now `Gateway.again`" in hub.forge.body
     assert "merge first" not in hub.forge.body
     follow(hub.dev, hub.forge.body, "lorehooks fix")
     assert "**Re-points**" in hub.pull_request(code=0, fork=fork).summary
@@ -99,6 +99,21 @@ def test_a_move_whose_learning_was_deleted_is_not_sent_to_fix(hub):
         in hub.forge.body
     )
     follow(hub.dev, hub.forge.body, "--touches", touch="gateway.py#Gateway.again", advice="Again")
+    hub.pull_request(code=0)
+
+
+def test_a_rename_with_a_rewrite_is_shown_to_reviewers(hub):
+    hub.dev.write("gateway.py", GATEWAY_WITHOUT_RETRY + "\n    def queue(self, job):\n        return jobs.add(job)\n")
+    hub.dev.edit(LEARNING, "Gateway.retry", "Gateway.queue")
+    hub.pull_request(code=0)
+    assert "Worth a re-read" in hub.forge.body and "now names `gateway.py#Gateway.queue` in place of" in hub.forge.body
+
+
+def test_a_suggested_new_place_clears_it(hub):
+    hub.dev.write("gateway.py", GATEWAY + GATEWAY[GATEWAY.index("\n    def retry") :].replace("retry", "repeat"))
+    hub.dev.edit("gateway.py", "def retry", "def again")
+    hub.pull_request(code=1)
+    follow(hub.dev, hub.forge.body, "--to 'gateway.py#Gateway.repeat'")
     hub.pull_request(code=0)
 
 

@@ -193,3 +193,7 @@ def test_fetching_never_cuts_history_away(hub, depth):
 
 def test_outside_ci_it_says_what_to_run(guarded):
     assert "lorehooks check --from-ref" in guarded.lore("ci", code=2).stderr
+
+
+def test_a_job_with_no_checkout_is_told_to_make_one(hub):
+    assert "actions/checkout" in hub.pull_request(code=2, working_directory="..").log
