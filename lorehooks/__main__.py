@@ -1,4 +1,4 @@
-"""The entry point. The commit hook goes straight to its code, as importing click would double its time."""
+"""The entry point. The two hooks go straight to their code, as importing click would double their time."""
 
 import gc
 import io
@@ -34,6 +34,11 @@ def _run(arguments: list[str]) -> int:
         from lorehooks.hook import run_check
 
         return run_check()
+    # click exits 2 on a usage error, which Claude Code would take as "block".
+    if arguments[:1] == ["agent-hook"] and not {"-h", "--help"}.intersection(arguments):
+        from lorehooks.agents.hook import run_agent_hook
+
+        return run_agent_hook()
     from lorehooks.cli import run
 
     return run(arguments)

@@ -13,8 +13,17 @@ COMMANDS = {
     "check": "check",
     "fix": "fix",
     "status": "status",
+    "ci": "ci",
     "show": "show",
     "why": "why",
+    "ask": "ask",
+    "agent-hook": "agent_hook",
+    "mcp": "mcp",
+    "sync": "sync",
+    "findings": "findings",
+    "lessons": "lessons",
+    "learn": "learn",
+    "import": "import_docs",
 }
 
 
