@@ -1,5 +1,6 @@
 """Whether a touch holds in one snapshot. This is the only definition of stale."""
 
+import importlib
 import posixpath
 import unicodedata
 from collections.abc import Iterable
@@ -35,7 +36,13 @@ class Prober:
         self.outline = lru_cache(_OUTLINES_KEPT)(self._outline)
 
     def expect(self, touches: Iterable[Touch]) -> None:
-        self.snapshot.expect([touch.path for touch in touches if not leaves_repository(touch.path)])
+        inside = [touch for touch in touches if not leaves_repository(touch.path)]
+
+        def import_parser() -> None:
+            if any(touch.symbol for touch in inside):
+                importlib.import_module("lorehooks.symbols.outline")
+
+        self.snapshot.expect([touch.path for touch in inside], meanwhile=import_parser)
 
     def probe(self, touch: Touch) -> Presence:
         place = self.locate(touch.path)

@@ -2,7 +2,6 @@
 
 from lorehooks.gate.comparison import Comparison
 from lorehooks.git.snapshot import FILE, ancestors
-from lorehooks.git.symlinks import symlinks
 from lorehooks.learnings.rows import misplaced
 from lorehooks.model import Problem, Report
 from lorehooks.text import composed
@@ -11,16 +10,16 @@ from lorehooks.text import composed
 def check(comparison: Comparison, *, everything: bool = False) -> Report:
     """Judge a change. With `everything`, also list the stale learnings that it does not touch."""
     before, after = comparison.lore_before, comparison.lore_after
-    met = _paths_met(comparison)
+    met, linked = _paths_met(comparison), _linked_paths(comparison)
     problems = _problems(comparison)
-    if not (met or everything or after is not before or _linked_paths(comparison)):
+    if not (met or linked or everything or after is not before):
         return Report(problems=tuple(problems), live=after.summary.live)
 
     # Most commits stop above, before anything that can parse code is imported.
     from lorehooks.gate.edits import edits, weakenings
     from lorehooks.gate.judge import Judge
 
-    verdicts = Judge(comparison).verdicts(met, _linked_paths(comparison), everything)
+    verdicts = Judge(comparison).verdicts(met, linked, everything)
     problems += weakenings(comparison, verdicts)
     return Report(tuple(verdicts), tuple(problems), tuple(edits(comparison)), after.summary.live)
 
@@ -36,9 +35,7 @@ def _paths_met(comparison: Comparison) -> set[str]:
 
 def _linked_paths(comparison: Comparison) -> set[str]:
     """The touched paths that go through a symlink, and so may lead to anything that changed."""
-    if not (comparison.changes and comparison.lore_before.summary.live):
-        return set()
-    links = [composed(path) for path in symlinks(comparison.before)]
+    links = [composed(path) for path in comparison.symlinks]
     return comparison.lore_before.touched_paths(links, links)
 
 

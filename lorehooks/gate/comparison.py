@@ -7,6 +7,7 @@ from lorehooks.errors import LoreError
 from lorehooks.git import refs
 from lorehooks.git.repo import Repo
 from lorehooks.git.snapshot import Changes, Commit, Index, Snapshot
+from lorehooks.git.symlinks import symlinks
 from lorehooks.learnings.lore import Lore
 from lorehooks.learnings.store import changed_lore, commit_lore
 from lorehooks.model import Learning
@@ -39,6 +40,7 @@ class Comparison:
         self.excuses = [Excuse(Commit(self.repo, oid), before) for oid in excuses]
         # In this order, git works out the diff while the learnings load.
         self.lore_before = commit_lore(before)
+        self.symlinks = symlinks(before) if self.lore_before.summary.live else set()
         self.changes = read_changes()
         self.lore_after = changed_lore(self.lore_before, after, self.changes, keep_folders=True)
 

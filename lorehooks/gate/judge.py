@@ -50,12 +50,15 @@ class Judge:
             for touch in _distinct(learning)
             if everything or touch.path in met or touch.path in linked
         ]
-        found = [*self._old_claims(claims, met), *self._new_claims([self._after.at(file) for file in arrived])]
+        found = [
+            *self._old_claims(claims, met, everything),
+            *self._new_claims([self._after.at(file) for file in arrived]),
+        ]
         found = self._with_repointings(found)
         excused = [self._excused(verdict) if verdict.blocking else verdict for verdict in found]
         return sorted(excused, key=lambda v: (not v.blocking, v.learning.file, v.touch.line))
 
-    def _old_claims(self, claims: list[Claim], met: set[str]) -> Iterator[Verdict]:
+    def _old_claims(self, claims: list[Claim], met: set[str], everything: bool) -> Iterator[Verdict]:
         """The learnings that were live before, as they were written before."""
         for learning, touch in with_progress(sorted(claims, key=lambda c: c[1].path), "Checking touches", len(claims)):
             fate = self._trace(touch._replace(line=0))
@@ -65,8 +68,9 @@ class Judge:
                 successors = self._after.successors(learning.id)
                 replaced_by = successors[0].id if successors else None
                 yield Verdict(learning, touch, fate, blocking=not successors, replaced_by=replaced_by)
-            elif lists(live_version(self._after, learning), touch):
-                in_change = touch.path in met or fate.state == "changed"
+                continue
+            in_change = touch.path in met or fate.state == "changed"
+            if (in_change or everything) and lists(live_version(self._after, learning), touch):
                 yield Verdict(learning, touch, self._with_named_losses(learning, touch, fate), in_change=in_change)
 
     def _with_named_losses(self, learning: Learning, touch: Touch, fate: Fate) -> Fate:

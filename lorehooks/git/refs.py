@@ -18,8 +18,13 @@ def resolve(repo: Repo, ref: str) -> str:
     return oid
 
 
+def shallow_commits(repo: Repo) -> set[str]:
+    """The commits whose parents a shallow clone lacks."""
+    return set(_ids_in(os.path.join(repo.common_dir, "shallow")))
+
+
 def is_shallow(repo: Repo) -> bool:
-    return os.path.exists(os.path.join(repo.common_dir, "shallow"))
+    return bool(shallow_commits(repo))
 
 
 def merge_base(repo: Repo, one: str, other: str) -> str | None:
@@ -38,9 +43,14 @@ def default_branch(repo: Repo, remote: str = "origin") -> str | None:
 
 def merging(repo: Repo) -> list[str]:
     """The parents, besides HEAD, of the merge that is being committed."""
+    # A clean merge runs its hook before MERGE_HEAD is written, and names each parent in a variable.
+    named = [name.removeprefix("GITHEAD_").lower() for name in os.environ if name.startswith("GITHEAD_")]
+    return _ids_in(os.path.join(repo.git_dir, "MERGE_HEAD")) or named
+
+
+def _ids_in(path: str) -> list[str]:
     try:
-        with open(os.path.join(repo.git_dir, "MERGE_HEAD"), encoding="ascii") as file:
+        with open(path, encoding="ascii") as file:
             return file.read().split()
     except FileNotFoundError:
-        # A clean merge runs its hook before MERGE_HEAD is written, and names each parent in a variable.
-        return [name.removeprefix("GITHEAD_").lower() for name in os.environ if name.startswith("GITHEAD_")]
+        return []

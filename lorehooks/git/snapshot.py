@@ -1,7 +1,7 @@
 """Read-only files: what every snapshot offers, and the two that live in git."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -57,8 +57,8 @@ class Snapshot(ABC):
     def files(self, folder: str = "") -> dict[str, Entry]:
         """Everything but folders, at any depth under a folder."""
 
-    def expect(self, paths: Sequence[str]) -> None:  # noqa: B027
-        """A hint that these paths are about to be looked up."""
+    def expect(self, paths: Sequence[str], meanwhile: Callable[[], object] = object) -> None:  # noqa: B027
+        """A hint that these paths are about to be looked up. `meanwhile` is called if that means waiting for git."""
 
     def read(self, path: str, limit: int | None = None) -> bytes | None:
         """A file's content or a symlink's target. None when there is none, or it is over `limit` bytes."""
@@ -123,6 +123,7 @@ class Index(Snapshot):
     def __init__(self, head: Commit) -> None:
         self.repo = head.repo
         self.head = head
+        self._remains: dict[str, bool] = {}  # whether a folder that loses files keeps any
         # Started now, to run while the caller reads the learnings. `add -N` entries are not committed.
         self._diff = self.repo.start(
             "diff-index", "--cached", "--ita-invisible-in-index", *DIFF_FLAGS, head.treeish, "--"
@@ -152,7 +153,9 @@ class Index(Snapshot):
         if path in self.changes:
             return self.changes[path].new
         if path in self._thinned:
-            return Entry(FOLDER) if any(self.entry(f"{path}/{name}") for name in self.head.children(path)) else None
+            if path not in self._remains:
+                self._remains[path] = any(self.entry(f"{path}/{name}") for name in self.head.children(path))
+            return Entry(FOLDER) if self._remains[path] else None
         return self.head.entry(path)
 
     def files(self, folder: str = "") -> dict[str, Entry]:

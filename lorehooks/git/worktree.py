@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from lorehooks.errors import LoreError
 from lorehooks.git.repo import split_paths
@@ -36,7 +36,7 @@ class WorkingTree(Snapshot):
         self._known: dict[str, tuple[str, Entry]] = {}  # path: git's status tag, and its entry in the index
         self._children: dict[str, set[str]] = {}
 
-    def expect(self, paths: Sequence[str]) -> None:
+    def expect(self, paths: Sequence[str], meanwhile: Callable[[], object] = object) -> None:
         wanted = {path for path in paths if self._listed.isdisjoint(("", path, *ancestors(path)))}
         if not wanted:
             return
@@ -44,7 +44,9 @@ class WorkingTree(Snapshot):
         if "" in wanted or len(wanted) > _MOST_PATHS or self._listings > _MOST_LISTINGS:
             wanted = {""}
         listing = ("ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard", "--")
-        for record in split_paths(self.repo.run(*listing, *wanted - {""})):
+        process = self.repo.start(*listing, *wanted - {""})
+        meanwhile()
+        for record in split_paths(self.repo.finish(process)):
             tag, rest = record[0], record[2:]
             if tag == "?":
                 path, entry = rest.rstrip("/"), Entry(SUBMODULE if rest.endswith("/") else FILE)
@@ -111,10 +113,15 @@ class WorkingTree(Snapshot):
 
     def changes(self, under: Sequence[str] = ()) -> Changes:
         """How it differs from HEAD. A file that was only saved again may be listed too."""
-        diff = self.repo.start("diff-index", *DIFF_FLAGS, self.head.treeish, "--", *under)
+        # Not one `diff-index HEAD -- paths`, which takes seconds in a large repository on git 2.39.
+        staged = self.repo.start("diff-index", "--cached", *DIFF_FLAGS, self.head.treeish, "--", *under)
+        unstaged = self.repo.start("diff-files", *DIFF_FLAGS, "--", *under)
         untracked = self.repo.run("ls-files", "-z", "--others", "--exclude-standard", "--", *under)
-        changes = parse_diff(self.repo.finish(diff))
-        for path in split_paths(untracked):
-            if entry := self._on_disk(path):
-                changes[path] = Change(changes[path].old if path in changes else None, entry)
-        return changes
+        changes, edits = parse_diff(self.repo.finish(staged)), parse_diff(self.repo.finish(unstaged))
+        for path in [*edits, *split_paths(untracked)]:
+            known = changes.get(path) or edits.get(path)
+            is_submodule = path in edits and any(side and side.kind == SUBMODULE for side in edits[path])
+            changes[path] = Change(
+                known.old if known else None, edits[path].new if is_submodule else self._on_disk(path)
+            )
+        return {path: change for path, change in changes.items() if any(change)}

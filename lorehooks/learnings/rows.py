@@ -30,6 +30,10 @@ def unpack(packed: bytes) -> Learning:
     return learning._replace(touches=tuple(Touch(*touch) for touch in learning.touches))
 
 
+def replaced_id(learning: Learning) -> str:
+    return "" if learning.status == "held" or learning.scope == "personal" else learning.replaces
+
+
 def is_learning_file(path: str, folders: Sequence[str]) -> bool:
     return path.rpartition("/")[0] in folders and path.lower().endswith(".md")
 
@@ -87,7 +91,7 @@ def _row(entry: Entry, learning: Learning | None, problems: list[Problem]) -> Ro
     faults = tuple(map(tuple, problems))
     if not learning:
         return entry.oid if entry.kind == FILE else "", "", "", False, (), b"", faults
-    replaces = "" if learning.status == "held" or learning.scope == "personal" else learning.replaces
+    replaces = replaced_id(learning)
     active = learning.status not in ("held", "replaced", "retired") and learning.kind != "lesson"
     packed = marshal.dumps((*learning[:3], tuple(map(tuple, learning.touches)), *learning[4:]))
     return entry.oid, learning.id, replaces, active, tuple([t.path for t in learning.touches]), packed, faults

@@ -28,12 +28,13 @@ def check_lines(
     report: Report, occasion: Occasion, body: Callable[[Learning], str], *, whole: bool = False
 ) -> Iterator[str]:
     """Nothing for a clean pass. Long lists are cut unless `whole`."""
-    yield from _cut([_warning(v) for v in report.verdicts if _is_worth_a_warning(v)], whole)
-    yield from _cut([[problem_line(each)] for each in report.problems if not each.blocking], whole)
     refusals = [verdict for verdict in report.verdicts if verdict.blocking]
     by_learning: dict[str, list[Verdict]] = {}
     for verdict in refusals:
         by_learning.setdefault(verdict.learning.file, []).append(verdict)
+    others = (verdict for verdict in report.verdicts if verdict.learning.file not in by_learning)
+    yield from _cut([_warning(verdict) for verdict in others if _is_worth_a_warning(verdict)], whole)
+    yield from _cut([[problem_line(each)] for each in report.problems if not each.blocking], whole)
     shown = list(by_learning.values())[: None if whole else _MOST_REFUSALS]
     for verdicts in shown:
         yield from _refusal(verdicts, occasion, body(verdicts[0].learning))
