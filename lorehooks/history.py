@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import pygit2
 
-from lorehooks.git.refs import is_shallow
+from lorehooks.git.refs import shallow_commits
 from lorehooks.git.repo import Repo
 
 MAX_COMMITS = 5000
@@ -42,6 +42,7 @@ class History:
 
     def __init__(self, repo: Repo, tip: str | None) -> None:
         self._tip = tip
+        self._cut_off = shallow_commits(repo)
         self.left_out = ""
         self.git: pygit2.Repository | None = None
         try:
@@ -51,7 +52,7 @@ class History:
             self.git = None
             self._give_up(error)
         else:
-            if is_shallow(repo):
+            if self._cut_off:
                 self.left_out = "This clone is shallow, so older history is left out; `git fetch --unshallow` adds it."
 
     def _give_up(self, error: Exception) -> None:
@@ -92,6 +93,8 @@ class History:
             # Any sorted walk would read the whole history first. The default order is newest first.
             walker = self.git.walk(self._tip)
             for commit in islice(walker, MAX_COMMITS):
+                if str(commit.id) in self._cut_off:
+                    continue  # with its parents missing, it would seem to have added everything
                 parents = [state(parent) for parent in commit.parents] or [[None] * len(paths)]
                 if all(state(commit) != parent for parent in parents):
                     yield commit

@@ -111,6 +111,11 @@ class Tracer:
         if len(lost) == len(was.names):
             return self._followed(old, was.names, lost[was.names[0]])
         assert new
+        if now.status == "missing" and (kept := next((n for n in was.names if n in new.declarations), None)):
+            # The touch spells out a namespace that has been renamed around the declaration.
+            to = spell(now.path, kept)
+            detail = f"`{'.'.join(kept)}` is in another namespace now"
+            return Fate("moved", "declaration", detail, old.kind(kept), to, old.site(kept), new.site(kept), pinned=kept)
         # An ambiguous name holds while any of its declarations does, as an overloaded one does.
         for name in was.names:
             rule: Rule = "declaration"

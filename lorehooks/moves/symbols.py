@@ -31,6 +31,7 @@ class SymbolMoves:
         self._files = files
         self.follow = cache(self._follow)
         self._new_owner = cache(self._owner_by_members)
+        self._shares = cache(self._shares_of_members)
 
     @cached_property
     def _sources(self) -> list[str]:
@@ -86,13 +87,25 @@ class SymbolMoves:
 
     def _owner_by_members(self, owner: Place) -> Place | None:
         """Where a type went, judged by its members: in Go or Rust they may be all that the file has of it."""
+        shares = self._shares(owner)
+        to = clear_winner(shares)
+        if not to:
+            return None
+        for member in self._added.outline(to[0]).members(to[1]):
+            for path, name in self._removed.like(member, self._added.body((to[0], member))):
+                if len(name) > 1 and self._shares((path, name[:-1])).get(to, 0) > shares[to]:
+                    return None  # it is more like another type that went
+        return to
+
+    def _shares_of_members(self, owner: Place) -> dict[Place, float]:
+        """The types that now have most of this one's members."""
         path, name = owner
         old = self._removed.outline(path)
         members = old.members(name)
         if not members or any((path, member) not in self._removed for member in members):
-            return None
+            return {}
         if name in old.declarations and (owner not in self._removed or old.kind(name) in FUNCTIONS):
-            return None
+            return {}
         votes: Counter[Place] = Counter()
         for member in members:
             body = old.body(member)
@@ -105,7 +118,7 @@ class SymbolMoves:
                 and likeness(body.tokens, self._added.body((new_path, new_name)).tokens) >= 0.75
             )
         shares = {new: self._share(owner, new, count, len(members)) for new, count in votes.items()}
-        return clear_winner({new: share for new, share in shares.items() if share > 0.5})
+        return {new: share for new, share in shares.items() if share > 0.5}
 
     def _namesakes_at_home(self, path: str, member: Name) -> list[Place]:
         home = self._home(path)
