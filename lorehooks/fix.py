@@ -113,14 +113,14 @@ def apply(workspace: Workspace, repointings: Sequence[Repointing]) -> None:
     to_stage = {}
     for file, edits in by_file.items():
         if content := in_index[file]:
-            edited = repointed(content, _moves([each for each in edits if each.is_staged]))
+            edited = repointed(file, content, _moves([each for each in edits if each.is_staged]))
             if edited != content:
                 to_stage[file] = edited
     originals = {file: workspace.tree.read(file) or b"" for file in by_file if os.path.isfile(repo.path(file))}
     written = []
     try:
         for file, content in originals.items():
-            write_atomically(repo.path(file), repointed(content, _moves(by_file[file])))
+            write_atomically(repo.path(file), repointed(file, content, _moves(by_file[file])))
             written.append(file)
         if to_stage:
             stage_contents(repo, to_stage)

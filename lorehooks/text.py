@@ -28,9 +28,18 @@ def decode(data: bytes) -> tuple[str, str]:
     return data.decode("latin-1"), "latin-1"
 
 
+def readable(data: bytes) -> str:
+    """The text as it was meant: a Windows-1252 character pasted into UTF-8 does not garble the rest."""
+    text, encoding = decode(data)
+    if encoding.startswith("utf"):
+        return text
+    strays = {0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(128, 256)}
+    return data.decode("utf-8", "surrogateescape").translate(strays)
+
+
 def plain_text(data: bytes) -> str:
     """The text without its BOM, and with Unix line ends."""
-    return decode(data)[0].removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return readable(data).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def composed(text: str) -> str:

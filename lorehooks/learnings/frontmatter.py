@@ -13,7 +13,9 @@ import yaml
 from lorehooks.learnings.document import Unreadable, split_document
 
 MAX_DEPTH = 16
+MAX_KEYS = 200
 
+_TOO_DEEP = f"the front matter is nested over {MAX_DEPTH} deep; flatten it"
 _LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _FRAMING = {yaml.StreamStartEvent, yaml.StreamEndEvent, yaml.DocumentStartEvent, yaml.DocumentEndEvent}
 _QUOTED = r"""(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\n]|'')*')"""
@@ -55,9 +57,10 @@ def read_fields(text: str) -> list[Field]:
     if isinstance(failure, yaml.parser.ParserError) and "block" in (failure.context or ""):
         mark = failure.problem_mark
     cause = getattr(failure, "problem", None) or getattr(failure, "reason", "it cannot be read")
+    invalid = f"the front matter is not valid YAML ({cause}); check this line's indent, and double-quote its value"
     raise Unreadable(
         line_at(text, min(start + (mark.index if mark else 0), end - 1)),
-        f"the front matter is not valid YAML ({cause}); check this line's indent, and put its value in double quotes",
+        _TOO_DEEP if "nesting depth" in str(cause) else invalid,
     )
 
 
@@ -79,6 +82,8 @@ def _fields(text: str, source: str, start: int, literals: dict[int, Scalar]) -> 
             raise Unreadable(
                 line_at(text, at), "YAML anchors and aliases are not allowed; write the value out, in double quotes"
             )
+        if len(fields) > MAX_KEYS:
+            raise Unreadable(line_at(text, at), f"the front matter has over {MAX_KEYS} keys; move some to the text")
         if depth == 0 and kind is not yaml.MappingStartEvent:
             raise yaml.MarkedYAMLError(problem="expected `key: value` lines", problem_mark=event.start_mark)
         if kind is yaml.ScalarEvent:
@@ -93,7 +98,7 @@ def _fields(text: str, source: str, start: int, literals: dict[int, Scalar]) -> 
             continue
         depth += 1
         if depth > MAX_DEPTH:
-            raise Unreadable(line_at(text, at), f"the front matter is nested over {MAX_DEPTH} deep; flatten it")
+            raise Unreadable(line_at(text, at), _TOO_DEEP)
         if depth == 2:
             if key is None:
                 raise Unreadable(line_at(text, at), "a key is a list or a map; write `key: value`")

@@ -4,10 +4,10 @@ import hashlib
 import re
 
 from lorehooks.learnings.dates import normal_date
-from lorehooks.learnings.document import Unreadable
+from lorehooks.learnings.document import Unreadable, split_document
 from lorehooks.learnings.frontmatter import Field, Scalar, line_at, read_fields, reread_unquoted
 from lorehooks.model import Learning, Problem, Touch
-from lorehooks.text import decode
+from lorehooks.text import readable
 from lorehooks.touches import parse_touch
 
 MAX_TOUCHES = 500
@@ -18,12 +18,13 @@ _OUR_KEYS = frozenset(_TEXT_KEYS + _DECIDING_KEYS)
 _TRAIL_KEYS = frozenset(("branch", "cost", "src", "applies", "evidence", "skill", "check", "enforce", "wall"))
 _NOTHING = ("", "~", "null")
 _GLUED_COMMENT = re.compile(r"[ \t]+#[^\s#][^\r\n]*")
+_TOUCHES_FIRST = re.compile(r"\s*(touches):", re.IGNORECASE)
 _TRAIL_ID = re.compile(r"l-[0-9a-f]{6,16}", re.IGNORECASE)
 
 
 def parse_learning(file: str, data: bytes) -> tuple[Learning | None, list[Problem]]:
     """The learning, if there is one, and what is wrong with the file. One bad touch does not hide the others."""
-    reader = _Reader(file, decode(data)[0])
+    reader = _Reader(file, readable(data))
     try:
         return reader.learning(), reader.problems
     except Unreadable as error:
@@ -47,6 +48,8 @@ class _Reader:
         values = {key: self._text_of(fields[key]) for key in _TEXT_KEYS if key in fields}
         if not values.get("title"):
             raise Unreadable(1, "it has no title; add a `title:` line to the front matter")
+        if "touches" not in fields:
+            self._check_touches_below()
         name = self._file.rpartition("/")[2].encode("utf-8", "surrogateescape")
         return Learning(
             id=_normal_id(values.get("id", "")) or "l-" + hashlib.sha1(name, usedforsecurity=False).hexdigest()[:6],
@@ -73,6 +76,8 @@ class _Reader:
             if key not in _OUR_KEYS:
                 if key not in _TRAIL_KEYS:
                     self._check_near_miss(field.key)
+                if field.shape == "nested" and any(value.value == "touches" for value in field.values):
+                    self._report(field.key, f"`touches` is not read under `{key}`; remove its indent")
             elif key in fields:
                 raise Unreadable(self._line(field.key), f"`{key}` is given twice; keep one, with all that it needs")
             else:
@@ -97,6 +102,11 @@ class _Reader:
         for meant in difflib.get_close_matches(key.value.lower()[:40], _DECIDING_KEYS, n=1, cutoff=0.8):
             if not key.value.lower().startswith("replaced"):  # a note in the other direction
                 self._report(key, f"`{key.value}` is not read; rename it to `{meant}`, or to something unlike it")
+
+    def _check_touches_below(self) -> None:
+        if stray := _TOUCHES_FIRST.match(self._text, split_document(self._text)[2]):
+            where = Scalar("", *stray.span(1))
+            self._report(where, "`touches` is not read below the front matter; move it above the second `---`")
 
     def _text_of(self, field: Field) -> str:
         if field.shape != "text":
@@ -129,14 +139,15 @@ class _Reader:
             )
         touches = []
         for scalar in field.values:
-            if scalar.value in _NOTHING:
-                continue
             comment = _GLUED_COMMENT.match(self._text, scalar.end)
-            if comment and " " not in comment[0].strip() and self._text[scalar.start] not in "\"'":
+            is_plain = self._text[scalar.start] not in "\"'"
+            if comment and " " not in comment[0].strip() and is_plain:
                 meant = scalar.value + comment[0].strip()
                 self._report(
                     scalar, f'YAML reads `{comment[0].strip()}` as a comment; write "{meant}", or `# ` for one'
                 )
+            if not scalar.value or (is_plain and scalar.value in _NOTHING):
+                continue
             try:
                 touches.append(parse_touch(scalar.value, self._line(scalar)))
             except ValueError as error:

@@ -3,25 +3,27 @@
 import re
 from collections.abc import Mapping
 
-from lorehooks.learnings.document import Unreadable
-from lorehooks.learnings.parse import touch_places
+from lorehooks.errors import LoreError
+from lorehooks.learnings.parse import parse_learning, touch_places
 from lorehooks.learnings.write import double_quoted
 from lorehooks.model import Name
-from lorehooks.text import decode
+from lorehooks.text import decode, readable
 from lorehooks.touches import parse_touch
 
 # Safe unquoted, in a block list or a bracketed one, and never read as a number or a boolean.
 _PLAIN = re.compile(r"(?=.*[./#])[^\W\d][\w./#$-]*")
 
 
-def repointed(data: bytes, moves: Mapping[tuple[str, Name], str]) -> bytes:
+def repointed(file: str, data: bytes, moves: Mapping[tuple[str, Name], str]) -> bytes:
     """The file with each touch whose target is in `moves` replaced, in the same quoting and encoding."""
-    text, encoding = decode(data)
-    try:
-        places = touch_places(text)
-    except Unreadable:
+    learning = parse_learning(file, data)[0]
+    if not learning:
         return data
-    for place in reversed(places):
+    text, encoding = decode(data)
+    if is_legacy := not encoding.startswith("utf"):
+        # Character for character like `readable`, and still the same bytes when encoded.
+        text, encoding = data.decode("utf-8", "surrogateescape"), "utf-8"
+    for place in reversed(touch_places(readable(data))):
         try:
             to = moves.get(parse_touch(place.value).target)
         except ValueError:
@@ -29,13 +31,18 @@ def repointed(data: bytes, moves: Mapping[tuple[str, Name], str]) -> bytes:
         if to:
             old = text[place.start : place.end]
             end = place.start + len(old.rstrip())  # a block scalar's span takes in its line end
-            text = text[: place.start] + _quoted_like(old, to, encoding) + text[end:]
-    return text.encode(encoding)
+            text = text[: place.start] + _quoted_like(old, to, is_legacy) + text[end:]
+    edited = text.encode(encoding, "surrogateescape")
+    result = parse_learning(file, edited)[0]
+    meant = [parse_touch(moves.get(touch.target, touch.written)).target for touch in learning.touches]
+    if not result or [touch.target for touch in result.touches] != meant or result.title != learning.title:
+        raise LoreError(f"editing {file} would change how the rest of it reads", "edit its `touches` by hand")
+    return edited
 
 
-def _quoted_like(old: str, new: str, encoding: str) -> str:
+def _quoted_like(old: str, new: str, is_legacy: bool) -> str:
     # An escape keeps a name out of a legacy encoding, where it might not fit or might change how the file is read.
-    if not (new.isascii() or encoding.startswith("utf")):
+    if is_legacy and not new.isascii():
         return double_quoted(new).encode("ascii", "backslashreplace").decode()
     if old.startswith("'") and new.isprintable():
         return "'" + new.replace("'", "''") + "'"
