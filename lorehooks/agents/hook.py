@@ -11,7 +11,7 @@ Event = dict[str, Any]
 
 # Past 10,000 characters, Claude Code shows the agent a file's path in place of the text.
 LIMIT = 9_800
-_KEPT_FOR_CAPTURE = 3_000
+_KEPT_FOR_CAPTURE = 3_000  # lessons and findings also get whatever the learnings leave
 _EDITS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 
 
@@ -77,15 +77,15 @@ def _start(event: Event) -> str:
     def standing() -> str:
         from lorehooks.agents.events import on_start
 
-        return on_start(event, LIMIT - len(captured.encode("utf-16-le", "replace")) // 2)
+        return on_start(event, LIMIT - _KEPT_FOR_CAPTURE)
 
     def lessons() -> str:
         from lorehooks.agents.capture import start_context
 
-        return start_context(event, _KEPT_FOR_CAPTURE)
+        return start_context(event, LIMIT - len(learnings.encode("utf-16-le", "replace")) // 2)
 
-    captured = _attempt(lessons, "")
-    return "\n\n".join(filter(None, (_attempt(standing, ""), captured)))
+    learnings = _attempt(standing, "")
+    return "\n\n".join(filter(None, (learnings, _attempt(lessons, ""))))
 
 
 def _after_edit(event: Event, path: str) -> None:
