@@ -1,0 +1,1 @@
+"""Whole-process speed, as ratios from one run: `python -m benchmarks`."""

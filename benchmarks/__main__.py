@@ -1,0 +1,39 @@
+import compileall
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+
+import lorehooks
+from benchmarks.cases import GROUPS
+from benchmarks.timing import measure
+
+MOST_MEGABYTES = 200
+
+
+@click.command()
+@click.argument("groups", nargs=-1, type=click.Choice(list(GROUPS)))
+@click.option("--keep", type=click.Path(path_type=Path), help="Build the repositories here, and reuse them.")
+@click.option("--rounds", default=21, help="Timed runs of each fast case; slow ones get a fifth as many.")
+def main(groups: tuple[str, ...], keep: Path | None, rounds: int) -> None:
+    """Print whole-process ratios from interleaved runs. Exits 1 if a target is missed."""
+    compileall.compile_dir(Path(lorehooks.__file__).parent, quiet=1)
+    missed = False
+    print("| Case | Time | Beside | Ratio | Target | Peak memory |\n|---|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ.update(HOME=scratch, CLAUDE_CONFIG_DIR=scratch, GIT_CONFIG_NOSYSTEM="1")
+        for group in groups or GROUPS:
+            for case in GROUPS[group]((keep or Path(scratch)).resolve()):
+                ours, beside = measure([case.run, case.beside], max(1, rounds // 5) if case.is_slow else rounds)
+                ratio = ours.seconds / beside.seconds
+                is_missed = ratio > case.most or ours.megabytes >= MOST_MEGABYTES
+                missed |= is_missed
+                times = f"{ours.seconds * 1000:,.0f} ms | {beside.seconds * 1000:,.0f} ms"
+                target = f"{case.most}{' (missed)' * is_missed}"
+                print(f"| {case.name} | {times} | {ratio:.3g} | {target} | {ours.megabytes:.0f} MB |", flush=True)
+    sys.exit(missed)
+
+
+main()
