@@ -2,9 +2,10 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 
-.PHONY: test lint demo
+.PHONY: test lint demo benchmark reference
 
 test: lint
+	$(BIN)/lorehooks status --strict
 	$(BIN)/pytest -n auto
 
 lint: $(VENV)/dev-installed
@@ -15,6 +16,12 @@ lint: $(VENV)/dev-installed
 
 demo: $(VENV)/installed
 	PATH="$(BIN):$$PATH" sh scripts/demo.sh
+
+benchmark: $(VENV)/installed
+	$(BIN)/python -m benchmarks
+
+reference: $(VENV)/installed
+	$(BIN)/python -m tests.reference
 
 $(VENV)/installed: setup.cfg
 	$(PYTHON) -m venv $(VENV)
