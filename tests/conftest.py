@@ -41,6 +41,8 @@ def sealed(tmp_path_factory, monkeypatch):
         "GIT_CONFIG_NOSYSTEM": 1,
         "GIT_CEILING_DIRECTORIES": tmp_path_factory.getbasetemp(),
         "LOREHOOKS_DEBUG": 1,
+        # Hundreds of processes would otherwise each compile the package.
+        "PYTHONDONTWRITEBYTECODE": "",
         "PATH": os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"],
     }.items():
         monkeypatch.setenv(name, str(value))
