@@ -19,6 +19,13 @@ def test_an_unstaged_deletion_is_stale_and_only_strict_fails(guarded):
     guarded.lore("status", "--strict")
 
 
+def test_a_name_in_a_comment_holds_only_where_a_syntax_error_may_hide_its_declaration(guarded):
+    guarded.write("gateway.py", GATEWAY_WITHOUT_RETRY + "# retry\n")
+    assert states(guarded) == {"gateway.py#Gateway.retry": "stale"}
+    guarded.write("gateway.py", GATEWAY_WITHOUT_RETRY + "# retry\ndef broken(:\n")
+    assert states(guarded) == {}
+
+
 def test_untracked_files_count_and_ignored_ones_do_not(repo):
     repo.write(".gitignore", "build/\n")
     repo.write("build/out.py", "def f(): pass\n")

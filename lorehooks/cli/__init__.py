@@ -1,6 +1,8 @@
 """The command line: one module for each command, loaded when it is asked for."""
 
 import importlib
+import os
+from difflib import get_close_matches
 
 import click
 
@@ -33,6 +35,8 @@ class _LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
+            if not ctx.resilient_parsing and (near := get_close_matches(cmd_name, COMMANDS, 1)):
+                ctx.fail(f"No such command {cmd_name!r}. Did you mean {near[0]!r}?")
             return None
         command: click.Command = importlib.import_module(f"lorehooks.cli.{COMMANDS[cmd_name]}").command
         return command
@@ -54,10 +58,14 @@ def cli() -> None:
 
 def run(arguments: list[str]) -> int:
     """Run a command. What it returns is the exit status."""
+    if "_LOREHOOKS_COMPLETE" in os.environ:
+        cli.main(arguments, prog_name="lorehooks")
+    # Not through `main`, which ends a closed pipe with status 1: here that would mean a refusal.
     try:
-        return cli.main(arguments, prog_name="lorehooks", standalone_mode=False) or 0
+        with cli.make_context("lorehooks", arguments) as context:
+            return cli.invoke(context) or 0
+    except click.exceptions.Exit as done:
+        return done.exit_code
     except click.ClickException as error:
         error.show()
         return 2
-    except click.Abort:
-        return 130
