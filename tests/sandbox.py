@@ -7,7 +7,10 @@ import subprocess
 import textwrap
 from pathlib import Path
 
+from jsonschema import Draft202012Validator
+
 PROJECT = Path(__file__).resolve().parent.parent
+SCHEMA = Draft202012Validator(json.loads((PROJECT / "lorehooks/report.schema.json").read_text()))
 
 GATEWAY = """\
 class Gateway:
@@ -109,6 +112,7 @@ class Sandbox:
         done = self.lore("check", *args, "--format", "json", code=None)
         assert done.returncode in (0, 1), done.said
         report = json.loads(done.stdout)
+        SCHEMA.validate(report)
         assert report["ok"] == (done.returncode == 0)
         return report
 

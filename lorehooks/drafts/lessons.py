@@ -14,7 +14,7 @@ from lorehooks.drafts.projects import LESSONS_FILE, common_git_folder, project_r
 from lorehooks.drafts.reminder import restart_throttle
 from lorehooks.drafts.storage import locked, read_if_there
 from lorehooks.errors import LoreError
-from lorehooks.text import composed, decode, plain_text
+from lorehooks.text import composed, decode, plain_text, readable
 
 _HEADER = "# Lessons\n\n<!-- Newest first: - [YYYY-MM-DD HH:MM] what went wrong → do instead -->\n"
 _STAMP = re.compile(r"\**\[(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ T]+(\d\d?):(\d\d)[^\]]*)?\]\**:?\s*")
@@ -80,10 +80,7 @@ class LessonFile:
         if not os.path.realpath(self.path).startswith(os.path.join(self.root, "")):
             raise LoreError(f"{self.path} leaves the project by a symlink", "make it a plain file")
         data = read_if_there(self.path)
-        if decode(data)[1].startswith("utf"):
-            return data
-        # One line saved in a legacy encoding must not garble the rest.
-        return "".join(decode(line)[0] for line in data.splitlines(keepends=True)).encode()
+        return data if decode(data)[1].startswith("utf") else readable(data).encode()
 
 
 def lessons_in(document: Markdown) -> list[Lesson]:
