@@ -1,6 +1,7 @@
 """`check`, without click: which change is meant, and its report in the terminal."""
 
 import os
+import stat
 import sys
 from typing import NamedTuple
 
@@ -51,11 +52,17 @@ def check_push(repo: Repo, *, everything: bool = False) -> list[Checked]:
         tips = [(env.get("PRE_COMMIT_FROM_REF"), env.get("PRE_COMMIT_TO_REF") or env["PRE_COMMIT_LOCAL_BRANCH"])]
     else:
         lines = [] if sys.stdin.isatty() else [line.split() for line in sys.stdin]
-        tips = [(each[3], each[1]) for each in lines if len(each) == 4 and each[1].strip("0")]
-        if not lines:
+        # A deleted branch, or a tag on something else, brings no commit.
+        tips = [(each[3], each[1]) for each in lines if len(each) == 4 and _may_be_commit(repo, each[1])]
+        # Git lists nothing when all is up to date. A person, or a runner that keeps git's list, means this branch.
+        if not lines and not ("GIT_EXEC_PATH" in env and stat.S_ISFIFO(os.fstat(sys.stdin.fileno()).st_mode)):
             tips = [("@{push}", "HEAD")]
     comparisons = [pushed(repo, old, new, env.get("PRE_COMMIT_REMOTE_NAME", "origin")) for old, new in tips]
     return [Checked(each, check(each, everything=everything), "push", each.before.oid) for each in comparisons]
+
+
+def _may_be_commit(repo: Repo, oid: str) -> bool:
+    return bool(oid.strip("0")) and repo.ask("cat-file", "-t", oid + "^{}") not in ("blob", "tree")
 
 
 def say_report(checked: Checked, *, whole: bool = False) -> None:

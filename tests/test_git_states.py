@@ -307,3 +307,40 @@ def test_a_push_is_not_blamed_for_the_default_branchs_debt(pusher, how):
     passes(pusher, "push", "--no-verify", "origin", "main")
     pusher.git(how, "main")
     passes(pusher, "push", "--force", "origin", "topic")
+
+
+@pytest.mark.parametrize("where", ["a fork that was never fetched", "a default branch of another name"])
+def test_a_new_branch_is_not_blamed_for_old_debt_on(pusher, tmp_path, where):
+    delete(pusher)
+    pusher.commit()
+    passes(pusher, "push", "--no-verify", "origin", "main", "main:develop")
+    remote = "fork" if "fork" in where else "origin"
+    if remote == "fork":
+        pusher.git("remote", "add", "fork", Sandbox.create(tmp_path / "fork", "--bare").root)
+    else:
+        pusher.git("update-ref", "-d", "refs/remotes/origin/main")
+    edit_other(pusher)
+    pusher.commit()
+    variables = {"PRE_COMMIT_REMOTE_NAME": remote, "PRE_COMMIT_LOCAL_BRANCH": "HEAD"}
+    pusher.lore("check", "--push", env=variables)
+    pusher.learn("l-bbbbbb02", "nothing.py")
+    pusher.commit()
+    pusher.lore("check", "--push", env=variables, code=1)
+
+
+def test_a_push_that_brings_no_commit_is_not_judged_by_the_current_branch(pusher):
+    pusher.git("checkout", "-qb", "unfinished")
+    delete(pusher)
+    pusher.commit()
+    pusher.git("tag", "a-blob", "HEAD:docs/other.txt")
+    passes(pusher, "push", "origin", "main")
+    passes(pusher, "push", "origin", "a-blob")
+    pusher.lore("check", "--push", code=1)
+
+
+def test_a_merge_can_be_aborted_after_fix(hooked):
+    on_main, on_topic = (lambda r: r.learn("l-bbbbbb02", "docs/other.txt")), (lambda r: r.git("mv", "docs", "manual"))
+    diverge(hooked, [on_main], [on_topic], conflict=False)
+    refused(hooked, "merge", "--no-edit", "main", state="dangling")
+    assert "+ manual/other.txt" in hooked.lore("fix").stdout
+    hooked.git("merge", "--abort")

@@ -75,8 +75,7 @@ def ranged(repo: Repo, from_ref: str, to_ref: str = "HEAD") -> Comparison:
 def pushed(repo: Repo, old_tip: str | None, new_tip: str, remote: str = "origin") -> Comparison:
     """What a push adds to a branch. `old_tip` is None for a new branch, and may be a commit never fetched."""
     end = refs.resolve(repo, new_tip)
-    default = refs.default_branch(repo, remote)
-    meeting = refs.merge_base(repo, f"refs/remotes/{default}", end) if default else None
+    meeting = refs.where_shared_history_ends(repo, end, remote)
     start = refs.find_commit(repo, old_tip) if old_tip else None
     base = (refs.merge_base(repo, start, end) if start else None) or meeting
     return between(repo, base, end, [meeting] if meeting and meeting != base else [])

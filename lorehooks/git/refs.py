@@ -41,6 +41,15 @@ def default_branch(repo: Repo, remote: str = "origin") -> str | None:
     return next((name for name in candidates if find_commit(repo, f"refs/remotes/{name}")), None)
 
 
+def where_shared_history_ends(repo: Repo, tip: str, remote: str) -> str | None:
+    """Where a branch meets the default branch. If none is known, its latest commit that any remote has."""
+    for each in dict.fromkeys([remote, "origin", *repo.run("remote").decode(errors="replace").split()]):
+        if (default := default_branch(repo, each)) and (meeting := merge_base(repo, f"refs/remotes/{default}", tip)):
+            return meeting
+    unshared = repo.run("rev-list", "--boundary", tip, "--not", "--remotes").decode().split()
+    return next((oid[1:] for oid in unshared if oid.startswith("-")), None) if unshared else tip
+
+
 def merging(repo: Repo) -> list[str]:
     """The parents, besides HEAD, of the merge that is being committed."""
     # A clean merge runs its hook before MERGE_HEAD is written, and names each parent in a variable.

@@ -33,6 +33,8 @@ def stage_contents(repo: Repo, contents: Mapping[str, bytes]) -> None:
     repo.run("update-index", "-z", "--index-info", stdin=_nul_separated(records))
     if omitted := [path for path in contents if staged[path][0] == "S"]:
         repo.run("update-index", "-z", "--skip-worktree", "--stdin", stdin=_nul_separated(omitted))
+    # The new entries have no `stat`, and until they do, `git merge --abort` takes the files for edited.
+    repo.ask("update-index", "-q", "--refresh")
 
 
 def _nul_separated(items: Sequence[str]) -> bytes:
