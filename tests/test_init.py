@@ -22,6 +22,7 @@ TYPES = {"pre-commit", "pre-merge-commit", "pre-push"}
         "# only a comment",
         "repos: []  # none yet\n",
         "repos:\n",
+        "repos:\n- repo: x\n  hooks:\n  - {id: a, args: &x [b]}\n  - id: c\n    args: *x\n",
         "# top\nrepos:\n-   repo: x  # why\n    hooks:\n    -   id: a\n        args: [b]\n\n# ci\nci: {a: b}\n",
         "repos:\r\n  - repo: x\r\n    hooks:\r\n      - id: a\r\n        files: |\r\n          x\r\na: b\r\n",
         "default_install_hook_types: [commit-msg, pre-commit]  # ours\nrepos: [{repo: x, hooks: [{id: a}]}]",
@@ -41,10 +42,10 @@ def test_it_adds_to_any_config_and_keeps_what_is_there(repo, text):
     assert (repo.root / CONFIG).read_bytes().decode() == edited
 
 
-def test_other_hooks_do_not_start_running_on_push(repo):
+def test_other_hooks_keep_their_stages_and_the_user_is_told_what_that_means(repo):
     repo.write(CONFIG, "repos:\n  - repo: x\n    hooks:\n      - id: a\n")
-    repo.lore("init", SOURCE)
-    assert yaml.safe_load(repo.read(CONFIG))["default_stages"] == ["pre-commit"]
+    assert "default_stages" in repo.lore("init", SOURCE).stdout
+    assert "default_stages" not in repo.read(CONFIG)
 
 
 def test_with_no_source_it_writes_a_local_hook_that_works(guarded):
@@ -77,6 +78,12 @@ def test_plain_hooks_honour_the_hooks_path(guarded):
     assert "already" in guarded.lore("init", "--git-hook").stdout
     guarded.write("gateway.py", GATEWAY_WITHOUT_RETRY)
     assert "error[gone]" in guarded.run("git", "commit", "-am", "x", code=1).said
+
+
+@pytest.mark.parametrize(("line", "remedy"), [("# lorehooks check", "add the line"), ("lorehooks check", "chmod +x")])
+def test_a_hook_that_would_not_run_the_check_is_not_taken_for_ours(repo, line, remedy):
+    repo.write(".git/hooks/pre-commit", f"#!/bin/sh\n{line}\n")
+    assert remedy in repo.lore("init", "--git-hook", code=2).stderr
 
 
 def test_someone_elses_hook_is_never_overwritten(repo):

@@ -1,6 +1,7 @@
 """Plain git hooks, for a repository that does not use pre-commit."""
 
 import os
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -11,6 +12,7 @@ from lorehooks.git.repo import Repo, decode_path
 from lorehooks.templating import render
 
 _HOOKS = ("pre-commit", "pre-merge-commit")
+_RUNS_THE_CHECK = re.compile(rb"^[^#\n]*lorehooks check", re.MULTILINE)
 
 
 def wire_git_hooks(repo: Repo) -> list[str]:
@@ -19,11 +21,15 @@ def wire_git_hooks(repo: Repo) -> list[str]:
     paths = [folder / name for name in _HOOKS]
     missing = [path for path in paths if not os.path.lexists(path)]
     for path in paths:
-        if path not in missing and not (path.is_file() and b"lorehooks check" in path.read_bytes()):
+        if path in missing:
+            continue
+        if not (path.is_file() and _RUNS_THE_CHECK.search(path.read_bytes())):
             raise LoreError(
                 f"{path} is someone else's hook, so nothing was written",
                 "add the line `lorehooks check || exit` to it and run this again; for pre-commit, run `lorehooks init`",
             )
+        if not os.access(path, os.X_OK):
+            raise LoreError(f"git skips {path}, as it is not executable", f"run `chmod +x {shlex.quote(str(path))}`")
     # A hooks folder outside .git is probably shared, so it gets no path of this machine.
     is_private = folder.resolve().is_relative_to(Path(repo.common_dir).resolve())
     script = render("git-hook.sh.j2", python=shlex.quote(Path(sys.executable).as_posix()) if is_private else "")

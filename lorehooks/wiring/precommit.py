@@ -1,5 +1,6 @@
 """Adding the hooks to `.pre-commit-config.yaml`. It is edited as text, so comments and layout stay."""
 
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,11 @@ CONFIG_FILE = ".pre-commit-config.yaml"
 _HOOKS = ("lorehooks-check", "lorehooks-push")
 _HOOK_TYPES = ("pre-commit", "pre-merge-commit", "pre-push")
 _TYPES_KEY = "default_install_hook_types"
+# Setting it for them could switch off a hook that someone runs at another stage.
+_OTHER_HOOKS = (
+    "Your other hooks with no `stages` will now run on merges and pushes too; "
+    "`default_stages: [pre-commit, manual]` keeps them from that."
+)
 
 
 def wire_pre_commit(repo: Repo, source: Source | None) -> list[str]:
@@ -29,15 +35,11 @@ def wire_pre_commit(repo: Repo, source: Source | None) -> list[str]:
     try:
         config = yaml.safe_load(text) or {}
         present = {hook["id"] for each in config.get("repos") or [] for hook in each.get("hooks") or []}
-        types = config.get(_TYPES_KEY) or ["pre-commit"]
         new_types = [each for each in _HOOK_TYPES if each not in (config.get(_TYPES_KEY) or [])]
         if missing := [hook for hook in _HOOKS if hook not in present]:
             entry = render("pre-commit-entry.yaml.j2", source=source, hooks=missing)
             text = _appended(text, "repos", [entry])
         text = _appended(text, _TYPES_KEY, new_types)
-        # A hook with no stages runs at every installed one: the user's other hooks should not start to.
-        if present - set(_HOOKS) and set(_HOOK_TYPES) - set(types) and "default_stages" not in config:
-            text = _appended(text, "default_stages", types)
     except (yaml.YAMLError, AttributeError, KeyError, TypeError, ValueError) as error:
         cause = " ".join(str(error).split()) if isinstance(error, yaml.YAMLError) else "its layout is not pre-commit's"
         remedy = "repair it (`pre-commit validate-config` helps), or add the hooks by hand as the README shows"
@@ -49,6 +51,7 @@ def wire_pre_commit(repo: Repo, source: Source | None) -> list[str]:
     return [
         f"Added the hooks to {CONFIG_FILE}.",
         *(local if entry and not source else []),
+        *([_OTHER_HOOKS] if present - set(_HOOKS) and new_types and "default_stages" not in config else []),
         f"Next: git add {CONFIG_FILE} && pre-commit install",
     ]
 
@@ -57,12 +60,12 @@ def _appended(text: str, key: str, items: list[str]) -> str:
     """The text with these YAML items at the end of a top-level list, checked to mean just that."""
     if not items:
         return text
+    text += "\n" * bool(text and not text.endswith("\n"))
     root = yaml.compose(text)
     pair = next((pair for pair in (root.value if root else []) if pair[0].value == key), None)
     if pair is None:
         at = len(text) if key == "repos" or not root else _line_start(text, _first_key(root, text))
-        lead = "\n" * bool(text[:at] and not text[:at].endswith("\n"))
-        edited = f"{text[:at]}{lead}{key}:{_listed(items)}\n{text[at:]}"
+        edited = f"{text[:at]}{key}:{_listed(items)}\n{text[at:]}"
     elif not pair[1].value:
         end = pair[1].end_mark.index
         edited = f"{text[: pair[0].end_mark.index]}:{_listed(items)}{text[end:]}"
@@ -70,12 +73,13 @@ def _appended(text: str, key: str, items: list[str]) -> str:
         at = pair[1].value[-1].end_mark.index
         edited = text[:at] + "".join(f", {_flow(item)}" for item in items) + text[at:]
     else:
-        first = pair[1].value[0].start_mark.index
-        dash = text.rindex("-", 0, first)
-        column = dash - _line_start(text, dash)
-        at = text.find("\n", _last_text(pair[1]))
-        at = len(text) if at < 0 else at
-        edited = text[:at] + _block(items, column, max(2, pair[1].value[0].start_mark.column - column)) + text[at:]
+        # By tokens: a node's end lies past any comments after it, and an alias's node is its anchor's.
+        span = range(pair[1].start_mark.index, pair[1].end_mark.index)
+        tokens = [t for t in yaml.scan(text) if t.start_mark.index in span and t.end_mark.index > t.start_mark.index]
+        dash, first = next(each for each in pairwise(tokens) if isinstance(each[0], yaml.BlockEntryToken))
+        column = dash.start_mark.column
+        at = text.index("\n", tokens[-1].end_mark.index - 1)
+        edited = text[:at] + _block(items, column, max(2, first.start_mark.column - column)) + text[at:]
     expected: dict[str, Any] = yaml.safe_load(text) or {}
     expected[key] = [*(expected.get(key) or []), *map(yaml.safe_load, items)]
     if yaml.safe_load(edited) != expected:
@@ -90,13 +94,6 @@ def _first_key(root: yaml.Node, text: str) -> int:
 
 def _line_start(text: str, at: int) -> int:
     return text.rfind("\n", 0, at) + 1
-
-
-def _last_text(node: yaml.Node) -> int:
-    """An offset on a block's last line. Its own end mark lies past any comments that follow."""
-    if isinstance(node, yaml.CollectionNode) and not node.flow_style:
-        return max(_last_text(each[1] if isinstance(each, tuple) else each) for each in node.value)
-    return int(node.end_mark.index) - 1
 
 
 def _listed(items: list[str]) -> str:
