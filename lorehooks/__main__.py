@@ -9,6 +9,8 @@ from lorehooks.errors import LoreError
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() != "utf-8" and os.name == "posix":
+        _restart_in_utf8()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -25,6 +27,13 @@ def main() -> None:
     except Exception as error:
         status = _fail(error)
     sys.exit(status)
+
+
+def _restart_in_utf8() -> None:
+    """Git's paths are read as UTF-8, so the file system's must be too, even in a legacy locale."""
+    os.environ.setdefault("PYTHONIOENCODING", sys.getfilesystemencoding())
+    arguments: list[str | bytes] = [argument.encode("utf-8", "surrogateescape") for argument in sys.argv[1:]]
+    os.execv(sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "lorehooks", *arguments])
 
 
 def _run(arguments: list[str]) -> int:

@@ -52,3 +52,12 @@ def test_an_ascii_terminal_still_gets_the_refusal(guarded):
     guarded.learn("l-bbbbbb02", "nothing.py", title="Café ☕")
     guarded.stage()
     assert "Caf\\xe9" in guarded.lore("check", code=1, env={"PYTHONIOENCODING": "ascii"}).stdout
+
+
+def test_accented_paths_in_a_legacy_locale(repo):
+    legacy = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    repo.write("café.py", "def f(): pass\n")
+    repo.note("Advice", "--touches", "café.py#f", env=legacy)
+    repo.commit()
+    repo.git("mv", "café.py", "thé.py")
+    assert [each["to"] for each in repo.json("fix", env=legacy)["fixed"]] == ["thé.py#f"]

@@ -101,3 +101,9 @@ def test_a_grammar_that_fails_to_load_is_no_pass(guarded, tmp_path):
     guarded.write("gateway.py", GATEWAY_WITHOUT_RETRY + "# retry\n")
     guarded.stage()
     assert "reinstall" in guarded.lore("check", code=2, env={"PYTHONPATH": str(tmp_path)}).stderr
+
+
+@pytest.mark.parametrize(("id", "reported"), [("l-aaaaab01", 1), ("l-aaaa", 1), ("l-12345678", 0)])
+def test_replacing_a_mistyped_id_is_reported(guarded, id, reported):
+    guarded.learn("l-bbbbbb02", replaces=id)
+    assert ["did you mean l-aaaaaa01" in each["message"] for each in guarded.check()["problems"]] == [True] * reported

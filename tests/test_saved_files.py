@@ -92,6 +92,8 @@ def test_touches_that_yaml_would_misread(written, paths):
         ("date:", "replace:", 4, "rename it to `replaces`"),
         ("date:", "Touches:", 5, "given twice"),
         (".py#f", ".py #f", 6, 'write "src/café.py#f"'),
+        (".py#f", ".py #f is why", 6, 'write "src/café.py#f"'),
+        ("src/café.py#f", '"a.py" #f', 6, 'write "a.py#f"'),
         (".py#f", ".py:12", 6, "names a line"),
         (".py#f", ".py#L12", 6, "names a line"),
         ("- src/café.py#f", "- path: a.py", 5, "list of lines"),

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 
 from lorehooks.gate.comparison import Comparison
 from lorehooks.gate.judge import changed_files, lists
+from lorehooks.learnings.store import read_settings
 from lorehooks.model import Edit, Problem, Verdict
 from lorehooks.probe import Prober
 from lorehooks.settings import SETTINGS_FILE
+
+_MOST_COMPARED = 10
 
 
 def edits(comparison: Comparison) -> Iterator[Edit]:
@@ -50,13 +53,30 @@ def weakenings(comparison: Comparison, verdicts: list[Verdict]) -> Iterator[Prob
                     message = f"{learning.id} no longer guards `{touch.written}`, which is still there; is that meant?"
                     yield Problem(version.file, touch.line, message)
     yield from _dropped_folders(comparison)
+    yield from _mistyped_predecessors(comparison)
+
+
+def _mistyped_predecessors(comparison: Comparison) -> Iterator[Problem]:
+    """An unknown id may be a learning that is only in history, so only a near miss is worth a word."""
+    before, after = comparison.lore_before, comparison.lore_after
+    arrived = map(after.at, changed_files(before, after)[1])
+    unknown = [
+        each for each in arrived if each.replaces and not (after.get(each.replaces) or before.get(each.replaces))
+    ]
+    for learning in unknown[:_MOST_COMPARED]:
+        from difflib import get_close_matches
+
+        ids = [id for id in after.files_by_id if id != learning.id]
+        near = [id for id in ids if id.startswith(learning.replaces)] or get_close_matches(
+            learning.replaces, ids, 1, 0.85
+        )
+        if near:
+            yield Problem(learning.file, 1, f"no learning has the id {learning.replaces}; did you mean {near[0]}?")
 
 
 def _dropped_folders(comparison: Comparison) -> Iterator[Problem]:
     if SETTINGS_FILE not in comparison.changes:
         return
-    from lorehooks.learnings.store import read_settings
-
     kept = read_settings(comparison.after)[0].folders
     for folder in sorted({file.rpartition("/")[0] for file in comparison.lore_after.live_files()}.difference(kept)):
         yield Problem(SETTINGS_FILE, 1, f"the learnings in {folder}/ will no longer be read; list it in `folders`")

@@ -17,7 +17,7 @@ _DECIDING_KEYS = ("touches", "replaces")
 _OUR_KEYS = frozenset(_TEXT_KEYS + _DECIDING_KEYS)
 _TRAIL_KEYS = frozenset(("branch", "cost", "src", "applies", "evidence", "skill", "check", "enforce", "wall"))
 _NOTHING = ("", "~", "null")
-_GLUED_COMMENT = re.compile(r"[ \t]+#[^\s#][^\r\n]*")
+_GLUED_COMMENT = re.compile(r"[ \t]+#[^\s#]+")
 _TOUCHES_FIRST = re.compile(r"\s*(touches):", re.IGNORECASE)
 _TRAIL_ID = re.compile(r"l-[0-9a-f]{6,16}", re.IGNORECASE)
 
@@ -141,7 +141,7 @@ class _Reader:
         for scalar in field.values:
             comment = _GLUED_COMMENT.match(self._text, scalar.end)
             is_plain = self._text[scalar.start] not in "\"'"
-            if comment and " " not in comment[0].strip() and is_plain:
+            if comment:
                 meant = scalar.value + comment[0].strip()
                 self._report(
                     scalar, f'YAML reads `{comment[0].strip()}` as a comment; write "{meant}", or `# ` for one'
