@@ -99,6 +99,7 @@ def test_touches_that_yaml_would_misread(written, paths):
         ("- src/café.py#f", "- path: a.py", 5, "list of lines"),
         ("- src/café.py#f", "- #f", 6, "comment"),
         ("date: 2026-03-14", "replaces: [l-bbbbbb02, l-cccccc03]", 4, "one id"),
+        ("date: 2026-03-14", "replaces: l-bbbbbb02, l-cccccc03", 4, "one id"),
         ("date: 2026-03-14", "replaces: old.md", 4, "names a file"),
         ("date: 2026-03-14", "a: &x [1]\nb: *x", 4, "aliases"),
         ("date: 2026-03-14", "  touches: [a.py]", 4, "YAML"),
@@ -110,6 +111,12 @@ def test_what_is_ambiguous_gets_its_line_and_cause(old, new, line, cause):
     [problem] = parse_learning("x.md", CLEAN.replace(old, new).encode())[1]
     assert (problem.file, problem.line, bool(problem.key)) == ("x.md", line, True)
     assert cause in problem.message
+
+
+def test_a_hand_written_id_can_be_replaced(repo):
+    repo.learn("ADR 12, retries")
+    repo.note("--replaces", "ADR 12, retries", "--retire", "Superseded")
+    assert repo.check()["live"] == 0
 
 
 def test_one_bad_touch_does_not_hide_the_others(guarded):

@@ -6,7 +6,7 @@ from lorehooks.text import plain_text
 
 _OPENING = re.compile(r"\A[\ufeff\s]*---[ \t]*(?:\r\n?|\n)")
 _CLOSING = re.compile(r"(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|\Z)")
-_HEADING = re.compile(r"^(?:(```|~~~).*?^\1|## +([^\n]*?)[ \t]*$)", re.MULTILINE | re.DOTALL)
+_HEADING = re.compile(r"^(?:(```|~~~).*?^\1|## ([^\n]*))", re.MULTILINE | re.DOTALL)
 
 
 class Unreadable(Exception):
@@ -38,9 +38,9 @@ def sections_of(body: str) -> dict[str, str]:
     """The text under each `##` heading. What comes before the first is under ""."""
     sections: dict[str, str] = {}
     heading, start = "", 0
-    for match in [*(m for m in _HEADING.finditer(body) if m[2]), None]:
+    for match in [*(m for m in _HEADING.finditer(body) if (m[2] or "").strip()), None]:
         if text := body[start : match.start() if match else None].strip("\n").rstrip():
             sections[heading] = f"{sections[heading]}\n\n{text}" if heading in sections else text
         if match:
-            heading, start = match[2], match.end()
+            heading, start = match[2].strip(), match.end()
     return sections

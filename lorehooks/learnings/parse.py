@@ -120,7 +120,7 @@ class _Reader:
 
     def _replaces(self, field: Field) -> str:
         ids = [value.value.strip() for value in field.values if value.value not in _NOTHING]
-        if field.shape == "nested" or len(ids) > 1 or any("," in id or " " in id for id in ids):
+        if field.shape == "nested" or len(ids) > 1 or any(len(_TRAIL_ID.findall(id)) > 1 for id in ids):
             raise Unreadable(
                 self._line(field.key),
                 "`replaces` takes one id; for several, run `lorehooks note --replaces A --replaces B`",
