@@ -9,6 +9,7 @@ from lorehooks.model import Name
 from lorehooks.symbols.grammar import (
     CLOSURE,
     SCOPE,
+    VALUES,
     Found,
     Language,
     Rule,
@@ -21,6 +22,8 @@ from lorehooks.symbols.grammar import (
 )
 
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
+# Their blocks are a top level of their own: a function called on the spot, and TypeScript's namespaces.
+_MODULES = (*_FUNCTIONS, "internal_module", "module", "ambient_declaration")
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
 _KEYS = ("property_identifier", "private_property_identifier", "identifier", "number")
 _QUOTED_KEY = re.compile(r"""\[\s*["']([\w$]+)["']\s*\]""")
@@ -60,12 +63,23 @@ def _bound_names(pattern: Node | None) -> Iterator[Node]:
             yield from _bound_names(child)
 
 
+def _is_block_scoped(declaration: Node | None) -> bool:
+    """Whether a `let` or `const` ends with a loop, a branch or a bare block. A `var` outlives them."""
+    holder = declaration.parent if declaration and declaration.type == "lexical_declaration" else None
+    if holder and holder.type == "statement_block":
+        return holder.parent is not None and holder.parent.type not in _MODULES
+    return holder is not None and holder.type in ("for_statement", "switch_case", "switch_default")
+
+
 def _variable(node: Node, scope: Scope) -> Iterator[Found]:
     value = node.child_by_field_name("value")
     if not _is_import(value):
         is_constant = node.parent is not None and node.parent.children[0].type == "const"
         kind = _kind_of(value, "constant" if is_constant else "variable")
-        yield from (found(name, kind) for name in _bound_names(node.child_by_field_name("name")))
+        if kind in VALUES and not scope.local and _is_block_scoped(node.parent):
+            yield Found((), node, CLOSURE)  # what is inside it is local too
+        else:
+            yield from (found(name, kind) for name in _bound_names(node.child_by_field_name("name")))
 
 
 def key_of(node: Node) -> tuple[Name, Node] | None:
