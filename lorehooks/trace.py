@@ -140,7 +140,7 @@ class Tracer:
         new = self.after.outline(to[0]) if to else None
         if not (to and new and can_spell(*to)):
             return fate._replace(suggestions=tuple(spell(*place) for place in candidates if can_spell(*place)))
-        body = "unchanged" if new.body(to[1]).fingerprint == old.body(name).fingerprint else "edited"
+        body = "unchanged" if new.body(to[1]).is_same_as(old.body(name)) else "edited"
         detail = f"{label} is now {spell(*to)}; the body is {body}"
         return fate._replace(state="moved", detail=detail, to=spell(*to), now=new.site(to[1]))
 

@@ -93,6 +93,12 @@ NOT_MOVES = {
     "too small": ("a.py#f", {"a.py": "def f():\n    return 1\n"}, {"a.py": "def g():\n    return 1\n"}, ["a.py#g"]),
     "an empty file": ("a.py", {"a.py": ""}, {"b.py": ""}, ["b.py"]),
     "a copy that was there": ("a.py#to_cents", {"a.py": CENTS + renamed("twin")}, {"a.py": renamed("twin")}, []),
+    "the name went one way and an edited body another": (
+        "a.py#to_cents",
+        {"a.py": CENTS + WALK},
+        {"a.py": WALK, "b.py": renamed("helper").replace("2", "3") + OTHER.replace("unrelated", "to_cents")},
+        ["b.py#helper", "b.py#to_cents"],
+    ),
     "unrelated code": ("a.py#to_cents", {"a.py": CENTS}, {"a.py": OTHER}, []),
     "another function's rename": (
         "a.py#to_cents",
@@ -158,6 +164,12 @@ def test_the_whole_message_for_a_move(repo):
         "Commit refused: 1 learning needs updating (1 fixable automatically).",
         "To skip this check once: git commit --no-verify",
     ]
+
+
+def test_a_renamed_wrapper_that_still_calls_its_old_name_is_unchanged(repo):
+    wrapper = "def get(key):\n    return store.cache.get(key, None)\n"
+    verdict = verdict_after(repo, "a.py#get", {"a.py": wrapper}, {"a.py": wrapper.replace("def get", "def fetch")})
+    assert verdict["detail"] == "`get` is now a.py#fetch; the body is unchanged"
 
 
 def test_a_suggestion_is_a_command_that_works(repo):

@@ -62,7 +62,16 @@ class SymbolMoves:
         to, candidates = self._by_body(place)
         if not to and (to := self._new_owner(place)) and to not in self._added:
             to = None
+        if to and (heirs := self._heirs_of_name(place, to)):
+            to, candidates = None, list(dict.fromkeys([*heirs, to, *candidates]))
         return to, [] if to else candidates[:_MOST_SUGGESTIONS]
+
+    def _heirs_of_name(self, place: Place, to: Place) -> list[Place]:
+        """New declarations of the old name. Next to one, a renamed and edited body may be only its helper."""
+        name, body = place[1], self._removed.body(place)
+        if to[1][-1] == name[-1] or self._added.body(to).is_same_as(body):
+            return []
+        return [other for other in self._added.like(name, body) if other[1] == name]
 
     def _home(self, path: str) -> str | None:
         """The file's path after the change."""
@@ -144,7 +153,7 @@ def _scores(place: Place, home: Pool, other: Pool) -> tuple[dict[Place, float], 
         new = other.body(candidate)
         kept = _WHOLE_NAME if candidate[1] == name else _LAST_PART if candidate[1][-1] == name[-1] else _NOTHING
         for_identical, for_edited, least = _PROOF[kept]
-        is_identical = new.fingerprint == body.fingerprint
+        is_identical = new.is_same_as(body)
         score = 1 if is_identical else likeness(body.tokens, new.tokens)
         if not is_identical and _family(other.kind(candidate)) != family and kept == _NOTHING:
             continue

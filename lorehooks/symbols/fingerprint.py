@@ -21,6 +21,16 @@ class Body(NamedTuple):
     fingerprint: int  # equal for the same code, within one process
     tokens: list[bytes]
     words: int  # how many tokens are names or literals
+    masked: dict[bytes, bytes]  # the name that each mask stands for
+
+    def is_same_as(self, other: "Body") -> bool:
+        """Whether only the name differs. A use of the name may have stayed, as in a `get` that calls `cache.get`."""
+        if self.fingerprint == other.fingerprint:
+            return True
+        if len(self.tokens) != len(other.tokens) or self.tokens == other.tokens:
+            return False
+        pairs = zip(self.tokens, other.tokens, strict=True)
+        return all(a == b or self.masked.get(a, a) == other.masked.get(b, b) for a, b in pairs)
 
 
 def body_of(nodes: Sequence[Node], name: Name, language: Language) -> Body:
@@ -64,7 +74,7 @@ def body_of(nodes: Sequence[Node], name: Name, language: Language) -> Body:
             shape.append(token)
             tokens.append(token)
             words += node.is_named and token not in (_OWN_NAME, _OWNER_NAME)
-    return Body(hash(tuple(shape)), tokens, words)
+    return Body(hash(tuple(shape)), tokens, words, {mask: word for word, mask in masks.items()})
 
 
 def _has_bare_text(node: Node) -> bool:
