@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from lorehooks.atomic import write_atomically
@@ -13,9 +14,11 @@ from lorehooks.gate.comparison import Comparison, ranged, staged
 from lorehooks.gate.judge import lists, live_version
 from lorehooks.git.snapshot import Index
 from lorehooks.git.staging import stage_contents
+from lorehooks.learnings.lore import Lore
 from lorehooks.learnings.repoint import repointed
 from lorehooks.lookup import typed_touches
 from lorehooks.model import Learning, Name, Touch, Verdict
+from lorehooks.notes.compose import check_filled_in
 from lorehooks.notes.touches import TouchChecker
 from lorehooks.origins import Origins
 from lorehooks.probe import Prober
@@ -34,6 +37,7 @@ class Plan(NamedTuple):
     repointings: list[Repointing]
     left: list[Verdict]  # broken touches with no clear new place
     left_out: str = ""  # history that could not be read
+    dropped: Sequence[Verdict] = ()  # broken touches that their learning no longer lists, so there is nothing to edit
 
 
 def plan_moves(workspace: Workspace, from_ref: str | None = None) -> Plan:
@@ -43,10 +47,14 @@ def plan_moves(workspace: Workspace, from_ref: str | None = None) -> Plan:
     in_index = Prober(change.after)
     found: dict[tuple[str, object], Repointing] = {}
     left: dict[tuple[str, object], Verdict] = {}
+    dropped: dict[tuple[str, object], Verdict] = {}
     for comparison in (change, *([ranged(repo, from_ref)] if from_ref else [])):
         for verdict in _broken(comparison, workspace):
             key, to = (verdict.learning.file, verdict.touch.target), verdict.fate.to
-            if to and in_index.probe(parse_touch(to)).status != "missing":
+            if not lists(live_version(lore, verdict.learning), verdict.touch):
+                if verdict.blocking and not _is_settled_on_disk(lore, verdict):
+                    dropped.setdefault(key, verdict)
+            elif to and in_index.probe(parse_touch(to)).status != "missing":
                 found.setdefault(key, Repointing(verdict.learning, verdict.touch, to))
             elif verdict.blocking:
                 left.setdefault(key, verdict)
@@ -60,19 +68,25 @@ def plan_moves(workspace: Workspace, from_ref: str | None = None) -> Plan:
             found[key] = Repointing(verdict.learning, verdict.touch, to, is_staged)
         else:
             left.setdefault(key, verdict)
-    return Plan(list(found.values()), [v for key, v in left.items() if key not in found], origins.left_out)
+    unplaced = [verdict for key, verdict in left.items() if key not in found]
+    return Plan(list(found.values()), unplaced, origins.left_out, list(dropped.values()))
 
 
 def _broken(comparison: Comparison, workspace: Workspace) -> Iterator[Verdict]:
-    """The broken touches that a learning on disk still lists."""
+    """The broken touches, each with its learning as it is on disk, if it is live there."""
     for verdict in check(comparison).verdicts:
-        version = live_version(workspace.lore, verdict.learning)
-        if version and verdict.fate.state in ("gone", "moved") and lists(version, verdict.touch):
-            yield verdict._replace(learning=version)
+        if verdict.fate.state in ("gone", "moved"):
+            yield verdict._replace(learning=live_version(workspace.lore, verdict.learning) or verdict.learning)
+
+
+def _is_settled_on_disk(lore: Lore, verdict: Verdict) -> bool:
+    learning, to = verdict.learning, verdict.fate.to
+    return bool(lore.successors(learning.id) or (to and lists(live_version(lore, learning), parse_touch(to))))
 
 
 def plan_one(workspace: Workspace, typed: str, typed_to: str) -> tuple[Plan, list[str]]:
     """Re-point one touch in every live learning that has it. Also returns warnings."""
+    check_filled_in(typed_to)
     checker = TouchChecker(workspace)
     to = checker.checked(typed_to)
     live = workspace.lore.live()
@@ -85,12 +99,16 @@ def plan_one(workspace: Workspace, typed: str, typed_to: str) -> tuple[Plan, lis
             return Plan(found, []), checker.warnings
     if any(lists(learning, to) for learning in live):
         return Plan([], []), []
-    raise LoreError(f"no live learning touches `{typed}`", "give the touch as the learning or the refusal has it")
+    near = get_close_matches(typed, {touch.written for learning in live for touch in learning.touches}, 1, 0.75)
+    remedy = f"did you mean {near[0]}?" if near else "give the touch as the learning or the refusal has it"
+    raise LoreError(f"no live learning touches `{typed}`", remedy)
 
 
 def _check_it_would_pass(workspace: Workspace, touch: Touch, to: Touch, learnings: Sequence[Learning]) -> None:
     change = staged(workspace.repo)
     tracer = Tracer(change.before, change.after, change.changes)
+    if tracer.after.probe(touch).status != "missing":
+        tracer = workspace.uncommitted  # as after a refused `git commit -a`
     fate = tracer.trace(touch)
     is_guarded = any(lists(live_version(change.lore_before, learning), touch) for learning in learnings)
     if not (is_guarded and fate and fate.state in ("gone", "moved")) or fate.to == to.written:

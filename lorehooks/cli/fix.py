@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from itertools import groupby
 
 import click
 
@@ -44,21 +45,27 @@ def command(touch: str | None, to: str | None, from_ref: str | None, dry_run: bo
             {"learning": e.learning.id, "file": e.learning.file, "touch": e.touch.written, "to": e.to}
             for e in plan.repointings
         ]
-        say_json({"version": 1, "dry_run": dry_run, "fixed": fixed, "left": [verdict_data(v) for v in plan.left]})
+        left = [verdict_data(verdict) for verdict in (*plan.left, *plan.dropped)]
+        say_json({"version": 1, "dry_run": dry_run, "fixed": fixed, "left": left})
     else:
         say(_lines(plan, dry_run))
 
 
 def _lines(plan: Plan, dry_run: bool) -> Iterator[str]:
-    for each in plan.repointings:
-        done = "Would re-point" if dry_run else "Re-pointed"
-        unstaged = "" if each.is_staged else " (not staged, as the move is not; `git add` both)"
-        yield from (f"{done} {each.learning.file}{unstaged}", f"    - {each.touch.written}", f"    + {each.to}")
+    for (file, is_staged), edits in groupby(plan.repointings, lambda each: (each.learning.file, each.is_staged)):
+        unstaged = "" if is_staged else " (not staged, as the move is not; `git add` both)"
+        yield f"{'Would re-point' if dry_run else 'Re-pointed'} {file}{unstaged}"
+        for each in edits:
+            yield from (f"    - {each.touch.written}", f"    + {each.to}")
     if not plan.repointings:
         yield "Nothing to re-point."
     for verdict in plan.left:
         yield f"warning: `{verdict.touch.written}` has no clear new place; name it, or replace the learning"
         yield from (f"    {remedies.repoint_command(verdict.touch, to)}" for to in verdict.fate.suggestions or [None])
         yield f"    {remedies.replace_command(verdict.learning)}"
+    for verdict in plan.dropped:
+        learning = verdict.learning
+        yield f"warning: `{verdict.touch.written}` was dropped with no successor; restore {learning.file}, or write one"
+        yield from (f"    {remedies.replace_command(learning)}", f"    {remedies.retire_command(learning)}")
     if plan.left and plan.left_out:
         yield plan.left_out

@@ -3,6 +3,7 @@
 import datetime
 import re
 import secrets
+import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -62,18 +63,27 @@ def compose(workspace: Workspace, note: Note) -> tuple[list[Page], list[str]]:
     old_sections = _merged(sections_of(lore.body(old)) for old, lore in found.values())
     page = Page(learning, {**old_sections, **note.sections})
     if len(olds) == 1:
-        _check_adds_something(page, Page(olds[0]._replace(touches=_distinct(inherited)), old_sections))
+        lost_a_touch = len(inherited) < len(olds[0].touches)
+        # To name code that remains is to say that the advice holds without the code that is gone.
+        if not (lost_a_touch and touches):
+            old = Page(olds[0]._replace(touches=_distinct(inherited)), old_sections)
+            _check_adds_something(page, old, lost_a_touch=lost_a_touch)
     if not learning.touches and not learning.standing:
         checker.warnings.append("this learning names no code, so the gate does not guard it; `--touches` names some")
     retirements = [_retirement(blank, old, f"Merged into {learning.id}.") for old in olds[1:]]
     return [page, *retirements], checker.warnings
 
 
+def check_filled_in(text: str) -> None:
+    """Refuse a placeholder that was pasted from a printed command."""
+    if _PLACEHOLDER.fullmatch(text.strip()):
+        raise LoreError(f"the placeholder {text} is not filled in", "put your own words or path in its place")
+
+
 def _tidied(note: Note) -> Note:
     """The note without blank parts, or an error for one that cannot become a learning."""
     for text in (note.title, note.retire or "", *note.touches, *note.replaces, *note.sections.values()):
-        if _PLACEHOLDER.fullmatch(text.strip()):
-            raise LoreError(f"the placeholder {text} is not filled in", "put your own words or path in its place")
+        check_filled_in(text)
         if any("\ud800" <= character <= "\udfff" or character == "\0" for character in text):
             raise LoreError(f"`{text[:60]}` is not UTF-8 text", "retype it; for such a file, name its folder")
     sections = {heading: _unix(text) for heading, text in note.sections.items() if text.strip()}
@@ -104,16 +114,19 @@ def _check_not_replaced(learning: Learning, lores: Iterable[Lore]) -> None:
             )
 
 
-def _check_adds_something(new: Page, old: Page) -> None:
+def _check_adds_something(new: Page, old: Page, *, lost_a_touch: bool) -> None:
     def substance(page: Page) -> tuple[object, ...]:
         learning = page.learning
         return learning.title, learning.standing, {touch.target for touch in learning.touches}, page.sections
 
     if substance(new) == substance(old):
-        raise LoreError(
-            f"this successor would only repeat {old.learning.id}",
-            "add a title, text or touch that says what is true now, or use --retire; for a move, run `lorehooks fix`",
-        )
+        remedy = "add a title, text or touch that says what is true now, or use --retire"
+        if lost_a_touch and old.learning.touches:
+            kept = shlex.quote(old.learning.touches[0].written)
+            remedy += f"; if the advice holds as it is for the code that remains, add `--touches {kept}`"
+        elif not lost_a_touch:
+            remedy += "; for a move, run `lorehooks fix`"
+        raise LoreError(f"this successor would only repeat {old.learning.id}", remedy)
 
 
 def _retirement(blank: Learning, old: Learning, reason: str) -> Page:

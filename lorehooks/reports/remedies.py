@@ -9,6 +9,11 @@ def replace_command(learning: Learning) -> str:
     return f'{note_command(learning)} --touches "<path#symbol>" "<advice>"'
 
 
+def keep_command(learning: Learning, touch: str) -> str:
+    """A successor with the same advice, on the code that remains."""
+    return f"{note_command(learning)} --touches {shlex.quote(touch)}"
+
+
 def retire_command(learning: Learning) -> str:
     return f'{note_command(learning)} --retire "<reason>"'
 

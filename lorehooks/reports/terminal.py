@@ -1,7 +1,9 @@
 """The gate's report for a terminal: the problem, the evidence, the learning, then a command."""
 
+import re
 import shlex
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from posixpath import basename
 from typing import NamedTuple
 
 from lorehooks.model import Learning, Problem, Report, Site, Verdict
@@ -33,17 +35,22 @@ def check_lines(
     for verdict in refusals:
         by_learning.setdefault(verdict.learning.file, []).append(verdict)
     others = (verdict for verdict in report.verdicts if verdict.learning.file not in by_learning)
-    yield from _cut([_warning(verdict) for verdict in others if _is_worth_a_warning(verdict)], whole)
+    yield from _cut([_warning(verdict) for verdict in _joined(filter(_is_worth_a_warning, others))], whole)
     yield from _cut([[problem_line(each)] for each in report.problems if not each.blocking], whole)
     shown = list(by_learning.values())[: None if whole else _MOST_REFUSALS]
+    removed = {edit.learning.file for edit in report.edits if edit.action == "removed"}
     for verdicts in shown:
-        yield from _refusal(verdicts, occasion, body(verdicts[0].learning))
+        learning = verdicts[0].learning
+        yield from _refusal(verdicts, occasion, body(learning), is_removed=learning.file in removed)
     if len(shown) < len(by_learning):
         yield from (f"... and {len(by_learning) - len(shown)} more; `lorehooks check --all` lists every one.", "")
     faults = [problem for problem in report.problems if problem.blocking]
     yield from map(problem_line, faults)
     if not report.ok:
-        yield _summary(list(by_learning.values()), faults, occasion)
+        fixable = sum(_all_moved(group) for file, group in by_learning.items() if file not in removed)
+        yield _summary(len(by_learning), fixable, faults, occasion)
+        if occasion.subject == "push":
+            yield "Only commits are checked, so commit the remedy before you push again."
         if occasion.skip:
             yield f"To skip this check once: {occasion.skip}"
 
@@ -65,6 +72,18 @@ def _is_worth_a_warning(verdict: Verdict) -> bool:
     return not (verdict.blocking or verdict.replaced_by or is_followed)
 
 
+def _joined(verdicts: Iterable[Verdict]) -> Iterable[Verdict]:
+    """A learning is re-read once, however many of its touches changed."""
+    joined: dict[str | int, Verdict] = {}
+    for number, verdict in enumerate(verdicts):
+        key = verdict.learning.file if verdict.fate.state == "changed" else number
+        first = joined.setdefault(key, verdict)
+        if first is not verdict:
+            detail = f"{first.fate.detail}; {verdict.fate.detail}"
+            joined[key] = first._replace(fate=first.fate._replace(detail=detail))
+    return joined.values()
+
+
 def _warning(verdict: Verdict) -> list[str]:
     learning, fate = verdict.learning, verdict.fate
     about = f'"{_shortened(learning.title)}" ({learning.id})'
@@ -77,7 +96,7 @@ def _warning(verdict: Verdict) -> list[str]:
     return [f"warning[stale]: {about} may be stale: {fate.detail}", f"    {remedies.replace_command(learning)}"]
 
 
-def _refusal(verdicts: Sequence[Verdict], occasion: Occasion, body: str) -> Iterator[str]:
+def _refusal(verdicts: Sequence[Verdict], occasion: Occasion, body: str, *, is_removed: bool) -> Iterator[str]:
     learning = verdicts[0].learning
     for verdict in verdicts:
         yield from _evidence(verdict, occasion)
@@ -85,7 +104,7 @@ def _refusal(verdicts: Sequence[Verdict], occasion: Occasion, body: str) -> Iter
     yield f"               {', '.join(filter(None, (learning.id, learning.author, learning.date)))}"
     prose = [line.strip() for line in body.split("\n") if line.strip() and not line.startswith("#")]
     yield from (f"               > {_shortened(line)}" for line in prose[:_MOST_QUOTED_LINES])
-    yield from _help(verdicts, occasion)
+    yield from _help(verdicts, occasion, body, is_removed=is_removed)
     yield ""
 
 
@@ -119,20 +138,22 @@ def _excerpt(site: Site, where: str, remark: str) -> Iterator[str]:
     yield f"{margin} |"
 
 
-def _help(verdicts: Sequence[Verdict], occasion: Occasion) -> Iterator[str]:
+def _help(verdicts: Sequence[Verdict], occasion: Occasion, body: str, *, is_removed: bool) -> Iterator[str]:
     learning = verdicts[0].learning
     if all(verdict.unstaged for verdict in verdicts):
         files = dict.fromkeys(shlex.quote(verdict.unstaged or "") for verdict in verdicts)
         yield "help: what would clear this is on disk, but is not staged for this commit"
         yield f"    git add -- {' '.join(files)}"
         return
-    if all(verdict.fate.state == "moved" for verdict in verdicts):
+    if is_removed:
+        yield f"note: this {occasion.subject} also removes the learning, but only a successor can end it"
+    elif _all_moved(verdicts):
         yield f"help: run `{remedies.fix_command(occasion.from_ref)}` to update its `touches`"
         for verdict in verdicts:
             yield from (f"    - {verdict.touch.written}", f"    + {verdict.fate.to}")
         return
     lead = "help:"
-    for verdict in verdicts:
+    for verdict in () if is_removed else verdicts:
         if verdict.fate.suggestions or verdict.fate.state == "dangling":
             yield f"help: if `{verdict.touch.written}` goes by another name, re-point it"
             yield from (
@@ -140,14 +161,30 @@ def _help(verdicts: Sequence[Verdict], occasion: Occasion) -> Iterator[str]:
             )
             lead = "help: or"
     yield from (f"{lead} record what is true now", f"    {remedies.replace_command(learning)}")
+    if remaining := _remaining(verdicts, f"{learning.title}\n{body}"):
+        yield "help: or, if the advice holds as it is, keep it on all of its code that remains"
+        yield f"    {remedies.keep_command(learning, remaining)}"
     yield from ("help: or, if the advice no longer applies, say why", f"    {remedies.retire_command(learning)}")
 
 
-def _summary(groups: list[list[Verdict]], faults: list[Problem], occasion: Occasion) -> str:
+def _all_moved(verdicts: Sequence[Verdict]) -> bool:
+    return all(verdict.fate.state == "moved" for verdict in verdicts)
+
+
+def _remaining(verdicts: Sequence[Verdict], text: str) -> str | None:
+    """A touch that outlives the change, unless the text speaks of what is gone and so needs rewriting."""
+    gone = [verdict.touch for verdict in verdicts if verdict.fate.state == "gone"]
+    names = (touch.symbol[-1] if touch.symbol else basename(touch.path) for touch in gone)
+    if not gone or any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) for name in names):
+        return None
+    now = {verdict.touch.target: verdict.fate.to for verdict in verdicts}
+    return next(filter(None, (now.get(touch.target, touch.written) for touch in verdicts[0].learning.touches)), None)
+
+
+def _summary(refused: int, fixable: int, faults: list[Problem], occasion: Occasion) -> str:
     parts = []
-    if groups:
-        fixable = sum(all(verdict.fate.state == "moved" for verdict in group) for group in groups)
-        needs = f"{counted(len(groups), 'learning')} {'needs' if len(groups) == 1 else 'need'} updating"
+    if refused:
+        needs = f"{counted(refused, 'learning')} {'needs' if refused == 1 else 'need'} updating"
         parts.append(needs + (f" ({fixable} fixable automatically)" if fixable else ""))
     if faults:
         parts.append(f"{counted(len(faults), 'problem')} to repair")
