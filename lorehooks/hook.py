@@ -76,7 +76,8 @@ def say_report(checked: Checked, *, whole: bool = False) -> None:
     if isinstance(after, Commit):
         occasion = Occasion(subject, comparison.before.treeish[:10], after.treeish[:10], from_ref, _skip(subject))
     else:
-        occasion = Occasion(subject, "HEAD", "the staged changes", None, _skip(subject))
+        lists_paths = os.path.basename(os.environ.get("GIT_INDEX_FILE", "")).startswith("next-index-")
+        occasion = Occasion(subject, "HEAD", "the staged changes", None, _skip(subject), lists_paths)
     say(check_lines(report, occasion, comparison.body, whole=whole))
 
 

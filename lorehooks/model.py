@@ -84,6 +84,7 @@ class Verdict(NamedTuple):
     blocking: bool = False
     replaced_by: str | None = None
     repointed_to: str | None = None
+    is_listed: bool = True  # False when the change also drops the touch, which leaves `fix` nothing to edit
     in_change: bool = True  # False for old debt in files that the change leaves alone
     unstaged: str | None = None  # a file on disk that would settle it, were it part of the commit
 

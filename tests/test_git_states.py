@@ -136,7 +136,7 @@ def test_committing_one_path_judges_that_path_alone(hooked):
     edit_other(hooked)
     passes(hooked, "commit", "-m", "x", "--", "docs")
     hooked.note(*RETIRE)
-    assert "not staged for this commit" in refused(hooked, "commit", "-m", "x", "--", "src")
+    assert "give it that one too" in refused(hooked, "commit", "-m", "x", "--", "src")
     passes(hooked, "commit", "-m", "x", "--", "src", ".lore")
 
 

@@ -55,7 +55,7 @@ def test_a_removed_learning_is_not_sent_to_fix(guarded):
     guarded.remove(FILE)
     guarded.stage()
     said = guarded.lore("check", code=1).said
-    assert "also removes the learning" in said
+    assert "also drops the learning" in said
     assert "fix" not in said
     guarded.run_printed(said, "--touches", touch="gateway.py#again", advice="Send the key again")
     assert guarded.check()["ok"]
@@ -144,3 +144,23 @@ def test_the_manuals_lefthook_setup_refuses_a_bare_deletion(pushed):
     assert "Commit refused" in pushed.run("git", "commit", "-m", "Drop the gateway", code=1).said
     pushed.commit()
     assert "Push refused" in pushed.run("git", "push", code=1).said
+
+
+@pytest.mark.parametrize("touch", ["gateway.py", "gateway.py#Gateway.retry"])
+def test_a_move_to_an_untracked_file_says_to_add_it(guarded, touch):
+    guarded.learn("l-aaaaaa01", touch)
+    guarded.commit()
+    (guarded.root / "gateway.py").rename(guarded.root / "client.py")
+    guarded.git("add", "-u")
+    guarded.run_printed(guarded.lore("check", code=1).stdout, "git add -- client.py")
+    assert guarded.states(stage=False) == {touch: "moved!"}
+
+
+def test_a_move_whose_touch_is_trimmed_is_not_sent_to_fix(guarded):
+    guarded.git("mv", "gateway.py", "client.py")
+    guarded.learn("l-aaaaaa01", "other.txt")
+    guarded.stage()
+    said = guarded.lore("check", code=1).stdout
+    assert "fix" not in said
+    guarded.run_printed(said, "--retire", reason="No longer so")
+    guarded.lore("check")

@@ -64,13 +64,14 @@ class Judge:
             fate = self._trace(touch._replace(line=0))
             if fate is None:
                 continue
+            is_listed = lists(live_version(self._after, learning), touch)
             if fate.state in ("gone", "moved"):
                 successors = self._after.successors(learning.id)
                 replaced_by = successors[0].id if successors else None
-                yield Verdict(learning, touch, fate, blocking=not successors, replaced_by=replaced_by)
+                yield Verdict(learning, touch, fate, not successors, replaced_by, is_listed=is_listed)
                 continue
             in_change = touch.path in met or fate.state == "changed"
-            if (in_change or everything) and lists(live_version(self._after, learning), touch):
+            if (in_change or everything) and is_listed:
                 yield Verdict(learning, touch, self._with_named_losses(learning, touch, fate), in_change=in_change)
 
     def _with_named_losses(self, learning: Learning, touch: Touch, fate: Fate) -> Fate:
@@ -146,8 +147,7 @@ class Judge:
                 continue
             # The other side may also have dropped the touch, in a change that was judged in its turn.
             if lists(live_version(excuse.lore, learning), touch) or (
-                not lists(live_version(self._after, learning), touch)
-                and lists(live_version(excuse.lore_at_fork, learning), touch)
+                not verdict.is_listed and lists(live_version(excuse.lore_at_fork, learning), touch)
             ):
                 detail = f"{verdict.fate.detail}; already so in {excuse.commit.treeish[:10]}"
                 return verdict._replace(blocking=False, fate=verdict.fate._replace(detail=detail))

@@ -4,7 +4,9 @@ This only words the advice, so it reads the disk directly: asking git would take
 """
 
 import os
+import posixpath
 from collections.abc import Iterator
+from itertools import islice
 
 from lorehooks.gate.comparison import Comparison
 from lorehooks.gate.judge import lists
@@ -12,9 +14,10 @@ from lorehooks.git.worktree import WorkingTree
 from lorehooks.learnings.lore import Lore
 from lorehooks.learnings.rows import MAX_BYTES, replaced_id
 from lorehooks.model import Learning, Report, Verdict
-from lorehooks.probe import Prober
+from lorehooks.probe import MAX_SOURCE_BYTES, Prober
 
 _MOST_FILES = 200
+_MOST_NEIGHBOURS = 10
 
 
 def with_unstaged(report: Report, comparison: Comparison) -> Report:
@@ -36,29 +39,53 @@ def with_unstaged(report: Report, comparison: Comparison) -> Report:
             return version.file
         if verdict.fate.state == "dangling" and (presence := prober.probe(verdict.touch)).status == "holds":
             return presence.path
-        return None
+        is_worth_a_look = verdict.fate.state == "gone" and len(refused) <= _MOST_NEIGHBOURS
+        return _untracked_home(comparison, verdict) if is_worth_a_look else None
 
     verdicts = (v._replace(unstaged=settling_file(v)) if v.blocking else v for v in report.verdicts)
     return report._replace(verdicts=tuple(verdicts))
 
 
+def _untracked_home(comparison: Comparison, verdict: Verdict) -> str | None:
+    """A new file beside the old one that has the deleted code, as after a `mv` with no `git add`."""
+    old, name = verdict.touch.path, verdict.fate.pinned
+    folder, ending = posixpath.dirname(old), posixpath.splitext(old)[1]
+    beside = (posixpath.join(folder, each) for each in _names_in(comparison.repo.path(folder)) if each.endswith(ending))
+    new = (path for path in beside if not (comparison.after.entry(path) or comparison.before.entry(path)))
+    for path in islice(new, _MOST_NEIGHBOURS):
+        if data := _on_disk(comparison.repo.path(path), MAX_SOURCE_BYTES):
+            from lorehooks.git.staging import is_ignored
+            from lorehooks.symbols.outline import Outline
+
+            if name in Outline(path, data).declarations if name else data == comparison.before.read(old):
+                return None if is_ignored(comparison.repo, path) else path
+    return None
+
+
+def _names_in(folder: str) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return []
+
+
+def _on_disk(path: str, most: int) -> bytes:
+    if os.path.islink(path) or not os.path.isfile(path) or not os.access(path, os.R_OK):
+        return b""
+    with open(path, "rb") as file:
+        return file.read(most)
+
+
 def _left_out(staged: Lore) -> Iterator[str]:
     rows = staged.rows
     for folder in staged.settings.folders:
-        try:
-            names = os.listdir(staged.snapshot.repo.path(folder))
-        except OSError:
-            continue
+        names = _names_in(staged.snapshot.repo.path(folder))
         yield from (file for name in names if (file := f"{folder}/{name}") not in rows and name.lower().endswith(".md"))
 
 
 def _unstaged_version(staged: Lore, file: str) -> Learning | None:
-    path = staged.snapshot.repo.path(file)
-    if os.path.islink(path) or not os.path.isfile(path) or not os.access(path, os.R_OK):
-        return None
-    with open(path, "rb") as handle:
-        data = handle.read(MAX_BYTES)
-    if staged.is_live(file) and data == staged.content(staged.at(file)):
+    data = _on_disk(staged.snapshot.repo.path(file), MAX_BYTES)
+    if not data or (staged.is_live(file) and data == staged.content(staged.at(file))):
         return None
     from lorehooks.learnings.parse import parse_learning
 

@@ -48,7 +48,7 @@ class Steps:
         repointings = [
             remedies.repoint_command(verdict.touch, to)
             for verdict in verdicts
-            if self._is_listed(verdict) and (verdict.fate.suggestions or verdict.fate.state == "dangling")
+            if verdict.is_listed and (verdict.fate.suggestions or verdict.fate.state == "dangling")
             for to in verdict.fate.suggestions or [None]
         ]
         if repointings:
@@ -61,7 +61,7 @@ class Steps:
 
     def is_fixable(self, verdicts: Sequence[Verdict]) -> bool:
         """`fix` edits a touch, so it cannot help where the change has dropped the touch or its learning."""
-        return all(verdict.fate.state == "moved" and self._is_listed(verdict) for verdict in verdicts)
+        return all(verdict.fate.state == "moved" and verdict.is_listed for verdict in verdicts)
 
     def merging(self, verdicts: Sequence[Verdict]) -> Step | None:
         """The merge that must come first, where the trouble cannot be seen on the branch alone."""
@@ -85,9 +85,6 @@ class Steps:
         fetch = shlex.join(["git", "fetch", url or "origin", base])
         merge = shlex.join(["git", "merge", "FETCH_HEAD" if url else f"origin/{base}"])
         return Step(f"{cause}, so merge first", [f"{fetch} && {merge}"])
-
-    def _is_listed(self, verdict: Verdict) -> bool:
-        return lists(live_version(self._review.comparison.lore_after, verdict.learning), verdict.touch)
 
     def _from_ref(self, *, merged: bool) -> str | None:
         """A fork's `origin` may lag far behind the base, so there a commit that the author has is named instead."""

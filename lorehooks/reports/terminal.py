@@ -24,6 +24,7 @@ class Occasion(NamedTuple):
     after: str
     from_ref: str | None = None  # for `fix`
     skip: str = ""  # the command that bypasses the hook
+    lists_paths: bool = False  # as `git commit -- path` does
 
 
 def check_lines(
@@ -35,19 +36,17 @@ def check_lines(
     for verdict in refusals:
         by_learning.setdefault(verdict.learning.file, []).append(verdict)
     others = (verdict for verdict in report.verdicts if verdict.learning.file not in by_learning)
-    yield from _cut([_warning(verdict) for verdict in _joined(filter(_is_worth_a_warning, others))], whole)
-    yield from _cut([[problem_line(each)] for each in report.problems if not each.blocking], whole)
+    yield from _cut([_warning(verdict) for verdict in _joined(filter(_is_worth_a_warning, others))], occasion, whole)
+    yield from _cut([[problem_line(each)] for each in report.problems if not each.blocking], occasion, whole)
     shown = list(by_learning.values())[: None if whole else _MOST_REFUSALS]
-    removed = {edit.learning.file for edit in report.edits if edit.action == "removed"}
     for verdicts in shown:
-        learning = verdicts[0].learning
-        yield from _refusal(verdicts, occasion, body(learning), is_removed=learning.file in removed)
+        yield from _refusal(verdicts, occasion, body(verdicts[0].learning))
     if len(shown) < len(by_learning):
-        yield from (f"... and {len(by_learning) - len(shown)} more; `lorehooks check --all` lists every one.", "")
+        yield from (_more(len(by_learning) - len(shown), occasion), "")
     faults = [problem for problem in report.problems if problem.blocking]
     yield from map(problem_line, faults)
     if not report.ok:
-        fixable = sum(_all_moved(group) for file, group in by_learning.items() if file not in removed)
+        fixable = sum(map(_is_fixable, by_learning.values()))
         yield _summary(len(by_learning), fixable, faults, occasion)
         if occasion.subject == "push":
             yield "Only commits are checked, so commit the remedy before you push again."
@@ -59,12 +58,17 @@ def problem_line(problem: Problem) -> str:
     return f"{'error' if problem.blocking else 'warning'}: {problem.file}:{problem.line}: {problem.message}"
 
 
-def _cut(entries: list[list[str]], whole: bool) -> Iterator[str]:
+def _cut(entries: list[list[str]], occasion: Occasion, whole: bool) -> Iterator[str]:
     shown = entries[: None if whole else _MOST_WARNINGS]
     for entry in shown:
         yield from entry
     if len(shown) < len(entries):
-        yield f"... and {len(entries) - len(shown)} more; `lorehooks check --all` lists every one."
+        yield _more(len(entries) - len(shown), occasion)
+
+
+def _more(count: int, occasion: Occasion) -> str:
+    since = f" --from-ref {shlex.quote(occasion.from_ref)}" if occasion.from_ref else ""
+    return f"... and {count} more; `lorehooks check --all{since}` lists every one."
 
 
 def _is_worth_a_warning(verdict: Verdict) -> bool:
@@ -96,7 +100,7 @@ def _warning(verdict: Verdict) -> list[str]:
     return [f"warning[stale]: {about} may be stale: {fate.detail}", f"    {remedies.replace_command(learning)}"]
 
 
-def _refusal(verdicts: Sequence[Verdict], occasion: Occasion, body: str, *, is_removed: bool) -> Iterator[str]:
+def _refusal(verdicts: Sequence[Verdict], occasion: Occasion, body: str) -> Iterator[str]:
     learning = verdicts[0].learning
     for verdict in verdicts:
         yield from _evidence(verdict, occasion)
@@ -104,7 +108,7 @@ def _refusal(verdicts: Sequence[Verdict], occasion: Occasion, body: str, *, is_r
     yield f"               {', '.join(filter(None, (learning.id, learning.author, learning.date)))}"
     prose = [line.strip() for line in body.split("\n") if line.strip() and not line.startswith("#")]
     yield from (f"               > {_shortened(line)}" for line in prose[:_MOST_QUOTED_LINES])
-    yield from _help(verdicts, occasion, body, is_removed=is_removed)
+    yield from _help(verdicts, occasion, body)
     yield ""
 
 
@@ -138,23 +142,26 @@ def _excerpt(site: Site, where: str, remark: str) -> Iterator[str]:
     yield f"{margin} |"
 
 
-def _help(verdicts: Sequence[Verdict], occasion: Occasion, body: str, *, is_removed: bool) -> Iterator[str]:
+def _help(verdicts: Sequence[Verdict], occasion: Occasion, body: str) -> Iterator[str]:
     learning = verdicts[0].learning
-    if all(verdict.unstaged for verdict in verdicts):
-        files = dict.fromkeys(shlex.quote(verdict.unstaged or "") for verdict in verdicts)
-        yield "help: what would clear this is on disk, but is not staged for this commit"
+    if files := dict.fromkeys(shlex.quote(verdict.unstaged) for verdict in verdicts if verdict.unstaged):
+        yield "help: what may clear this is on disk, but is not staged for this commit"
         yield f"    git add -- {' '.join(files)}"
-        return
-    if is_removed:
-        yield f"note: this {occasion.subject} also removes the learning, but only a successor can end it"
-    elif _all_moved(verdicts):
+        if occasion.lists_paths:
+            yield "help: this commit takes only the paths that it is given, so give it that one too"
+        # With a successor written already, the advice to write one would only lead to a second.
+        if all((verdict.unstaged or "").lower().endswith(".md") for verdict in verdicts):
+            return
+    if not all(verdict.is_listed for verdict in verdicts):
+        yield f"note: this {occasion.subject} also drops the learning or its touch, but only a successor can end it"
+    elif _is_fixable(verdicts):
         yield f"help: run `{remedies.fix_command(occasion.from_ref)}` to update its `touches`"
         for verdict in verdicts:
             yield from (f"    - {verdict.touch.written}", f"    + {verdict.fate.to}")
         return
     lead = "help:"
-    for verdict in () if is_removed else verdicts:
-        if verdict.fate.suggestions or verdict.fate.state == "dangling":
+    for verdict in verdicts:
+        if verdict.is_listed and (verdict.fate.suggestions or verdict.fate.state == "dangling"):
             yield f"help: if `{verdict.touch.written}` goes by another name, re-point it"
             yield from (
                 f"    {remedies.repoint_command(verdict.touch, to)}" for to in verdict.fate.suggestions or [None]
@@ -167,8 +174,8 @@ def _help(verdicts: Sequence[Verdict], occasion: Occasion, body: str, *, is_remo
     yield from ("help: or, if the advice no longer applies, say why", f"    {remedies.retire_command(learning)}")
 
 
-def _all_moved(verdicts: Sequence[Verdict]) -> bool:
-    return all(verdict.fate.state == "moved" for verdict in verdicts)
+def _is_fixable(verdicts: Sequence[Verdict]) -> bool:
+    return all(verdict.fate.state == "moved" and verdict.is_listed for verdict in verdicts)
 
 
 def _remaining(verdicts: Sequence[Verdict], text: str) -> str | None:
