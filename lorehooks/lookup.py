@@ -59,14 +59,19 @@ def _places(workspace: Workspace) -> Iterator[Lore]:
     if not repo.run("ls-files", "--unmerged"):
         index = Index(workspace.head)
         yield changed_lore(head, index, index.changes)
-    for remote in repo.run("remote").decode(errors="replace").split():
-        if default := refs.default_branch(repo, remote):
-            yield commit_lore(Commit(repo, refs.find_commit(repo, f"refs/remotes/{default}")))
+    yield from remote_lores(repo)
     if repo.head:
         removals = ("log", "-z", "--format=%P", "--no-renames", "--no-show-signature", "--diff-filter=DM", "-s")
         parents = repo.run(*removals, f"-{_MOST_PAST_COMMITS}", repo.head, "--", *head.settings.folders)
         for oid in (oid for each in split_paths(parents) for oid in each.split()):
             yield commit_lore(Commit(repo, oid))
+
+
+def remote_lores(repo: Repo) -> Iterator[Lore]:
+    """The learnings on each remote's default branch, as last fetched."""
+    for remote in repo.run("remote").decode(errors="replace").split():
+        if default := refs.default_branch(repo, remote):
+            yield commit_lore(Commit(repo, refs.find_commit(repo, f"refs/remotes/{default}")))
 
 
 def typed_touches(repo: Repo, typed: str) -> list[Touch]:

@@ -183,8 +183,29 @@ def test_bare_in_a_terminal_it_opens_the_editor_and_keeps_the_text_after_a_typo(
         return done
 
     assert b"nothing was written" in note_with("true").stderr
-    typo = note_with("sed -i.bak 's/^title:/title: From the editor/; s/^  -$/  - gateway.py#chrage/' \"$1\"")
+    unknown = note_with("sed -i.bak 's/^title:/title: From the editor/; s/^# The advice.*/status: held/' \"$1\"")
+    assert b"`status` would not be saved" in unknown.stderr
+    typo = note_with("sed -i.bak '/^status/d; s/^  -$/  - gateway.py#chrage/' \"$1\"")
     assert (typo.returncode, b"your text is kept" in typo.stderr) == (2, True)
     id = note_with("sed -i.bak 's/chrage/charge/' \"$1\"").stdout.decode().strip()
     shown = guarded.json("show", id)
     assert (shown["title"], shown["touches"]) == ("From the editor", ["gateway.py#Gateway.charge"])
+
+
+def test_a_touch_that_is_deleted_only_on_disk_is_not_inherited_though_its_file_is_staged(guarded):
+    guarded.edit("gateway.py", "/charges", "/v2")
+    guarded.stage()
+    guarded.write("gateway.py", GATEWAY_WITHOUT_RETRY)
+    assert touches_of(guarded, "New", "--replaces", "l-aaaaaa01", "--touches", "other.txt") == ["other.txt"]
+
+
+def test_a_successor_that_is_only_in_history_is_not_in_the_way(guarded):
+    start = guarded.git("rev-parse", "HEAD")
+    guarded.remove("gateway.py")
+    guarded.note("New", "--replaces", "l-aaaaaa01")
+    guarded.commit()
+    guarded.git("rm", "-rq", ".lore")
+    guarded.commit()
+    guarded.run_printed(guarded.lore("check", "--from-ref", start, code=1).stdout, "--retire", reason="Gone")
+    guarded.commit()
+    guarded.lore("check", "--from-ref", start)

@@ -12,7 +12,7 @@ from lorehooks.errors import LoreError
 from lorehooks.learnings.dates import readings
 from lorehooks.learnings.document import sections_of
 from lorehooks.learnings.lore import Lore
-from lorehooks.lookup import find_learning
+from lorehooks.lookup import find_learning, remote_lores
 from lorehooks.model import Learning, Touch
 from lorehooks.notes.touches import TouchChecker
 
@@ -41,8 +41,10 @@ def compose(workspace: Workspace, note: Note) -> tuple[list[Page], list[str]]:
     note = _tidied(note)
     found = {each[0].id: each for each in (find_learning(workspace, reference) for reference in note.replaces)}
     olds = [learning for learning, _ in found.values()]
-    for learning, lore in found.values():
-        _check_not_replaced(learning, (workspace.lore, lore))
+    for learning in olds:
+        # A successor that is only in history settles nothing, so it is not in the way of a new one.
+        remotes = () if workspace.lore.get(learning.id) else remote_lores(workspace.repo)
+        _check_not_replaced(learning, [workspace.lore, *remotes])
     blank = Learning("", "", "", author=_author(workspace), date=_date_after(olds))
     if note.retire is not None:
         return [_retirement(blank, old, note.retire) for old in olds], []

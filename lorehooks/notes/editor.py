@@ -10,9 +10,13 @@ from lorehooks.atomic import write_atomically
 from lorehooks.errors import LoreError
 from lorehooks.git.repo import Repo
 from lorehooks.learnings.document import body_of, sections_of
+from lorehooks.learnings.frontmatter import read_fields
 from lorehooks.learnings.parse import parse_learning
 from lorehooks.notes.compose import Note
 from lorehooks.templating import render
+from lorehooks.text import readable
+
+_KEYS = ("title", "touches", "standing", "replaces")
 
 
 @contextlib.contextmanager
@@ -35,6 +39,9 @@ def edited_note(repo: Repo) -> Iterator[Note]:
         learning, problems = parse_learning(path, data)
         if not learning or problems:
             raise LoreError(f"line {problems[0].line}: {problems[0].message}")
+        for field in read_fields(readable(data)):
+            if field.key.value.lower() not in _KEYS:
+                raise LoreError(f"`{field.key.value}` would not be saved", "take it out, and add it to the saved file")
         touches = [touch.written for touch in learning.touches]
         replaces = [learning.replaces] if learning.replaces else []
         yield Note(learning.title, touches, sections_of(body_of(data)), learning.standing, replaces)

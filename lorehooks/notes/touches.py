@@ -98,7 +98,8 @@ class TouchChecker:
     def _now(self, touch: Touch) -> str | None:
         staged = self._staged
         fate = staged.trace(touch) if staged else None
-        if not (fate and fate.state in ("gone", "moved")) and not (staged and touch.path in staged.changes):
+        # Broken on disk counts too: `git commit -a` would make an inherited touch dangle.
+        if not (fate and fate.state in ("gone", "moved")):
             fate = self._workspace.uncommitted.trace(touch)
         if fate and fate.state == "stale":
             return self._origins.of(touch).to
