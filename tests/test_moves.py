@@ -49,6 +49,21 @@ MOVES = {
         {"a.py": WALK, "b.py": OTHER + renamed("minor").replace("ndigits=0", "0")},
         "b.py#minor",
     ),
+    "while a variable takes its name": (
+        "a.py#to_cents",
+        {"a.py": CENTS},
+        {"a.py": renamed("minor").replace("2", "3"), "b.py": "to_cents = True\n"},
+        "a.py#minor",
+    ),
+    "while an option takes its name": (
+        "a.js#pad",
+        {"a.js": "function pad(text, size) { return text.trim().padStart(size * 2, SPACE) }"},
+        {
+            "a.js": "function padded(text, size) { return text.trim().padStart(size * 3, SPACE) }",
+            "b.js": "render({ pad: (text) => text })",
+        },
+        "a.js#padded",
+    ),
     "recursive": ("a.py#walk", {"a.py": WALK}, {"a.py": WALK.replace("walk", "visit")}, "a.py#visit"),
     "to another class": (
         "a.py#Gateway.retry",

@@ -1,6 +1,7 @@
 """Where a deleted declaration went: with its file, with its class, or on its own."""
 
 from collections import Counter
+from difflib import get_close_matches
 from functools import cache, cached_property
 
 from lorehooks.git.snapshot import FILE, Changes
@@ -62,16 +63,33 @@ class SymbolMoves:
         to, candidates = self._by_body(place)
         if not to and (to := self._new_owner(place)) and to not in self._added:
             to = None
-        if to and (heirs := self._heirs_of_name(place, to)):
-            to, candidates = None, list(dict.fromkeys([*heirs, to, *candidates]))
-        return to, [] if to else candidates[:_MOST_SUGGESTIONS]
+        if not to:
+            return None, candidates[:_MOST_SUGGESTIONS] or self._named_alike(place)
+        if heirs := self._heirs_of_name(place, to):
+            return None, list(dict.fromkeys([*heirs, to, *candidates]))[:_MOST_SUGGESTIONS]
+        return to, []
+
+    def _named_alike(self, place: Place) -> list[Place]:
+        """New siblings with a similar name: it may have been renamed and rewritten at once."""
+        path, name = place
+        if not (home := self._home(path)):
+            return []
+        siblings = [new[-1] for new in self._added.names_in(home) if new[:-1] == name[:-1]]
+        return [(home, (*name[:-1], near)) for near in get_close_matches(name[-1], siblings)]
 
     def _heirs_of_name(self, place: Place, to: Place) -> list[Place]:
         """New declarations of the old name. Next to one, a renamed and edited body may be only its helper."""
         name, body = place[1], self._removed.body(place)
         if to[1][-1] == name[-1] or self._added.body(to).is_same_as(body):
             return []
-        return [other for other in self._added.like(name, body) if other[1] == name]
+        family = _family(self._removed.kind(place))
+        return [
+            other
+            for other in self._added.like(name, body)
+            if other[1] == name
+            and _family(self._added.kind(other)) == family
+            and not self._added.outline(other[0]).main(name)[0].weak
+        ]
 
     def _home(self, path: str) -> str | None:
         """The file's path after the change."""
