@@ -7,6 +7,8 @@ from tree_sitter import Node
 from lorehooks.model import Name
 from lorehooks.symbols.grammar import ALIAS, CLOSURE, FUNCTIONS, STAY, UNDECLARED, VALUES, Found, Language, Scope
 
+_MOST_NAME_PARTS = 32  # each name repeats its owner's, so deep generated nesting would cost its square
+
 
 class Declaration(NamedTuple):
     name: Name
@@ -49,7 +51,7 @@ def walk(root: Node, language: Language) -> Contents:
                     declaration = Declaration(name, kind, each.at, nodes, each.weak or scope.weak)
                     contents.declarations.setdefault(name, []).append(declaration)
                 inside = _entered(each, name, scope)
-        if node.named_child_count:
+        if node.named_child_count and len(inside.name) < _MOST_NAME_PARTS:
             pending += [(child, inside) for child in reversed(node.named_children)]
     return contents
 

@@ -36,6 +36,7 @@ BY_ENDING = {sample.path.rpartition(".")[2]: sample for sample in SAMPLES}
         ("a.js", "for (let i = 0; ; ) { const a = { b: 1 }; var c; const f = () => 1 }", "c f"),
         ("a.js", "if (x) { let a; exports.b = 1 } try { const c = 1 } finally {} switch (x) { case 1: let d }", "b"),
         ("a.ts", "namespace N { const a = 1 } declare global { let b: B } (() => { const c = 1 })()", "N N.a b c"),
+        ("a.jsx", "export default memo(forwardRef(function F() { const a = 1 })); on(function g() {})", "F"),
         ("a.rs", "m! { bool struct option }\nfn f() { quote! { fn g() {} } }", "f"),
         ("a.rs", "m! { enum A { B(u8), C } impl<T> D for n::E<T> { const fn f() {} } }", "A A.B A.C E.f"),
         ("a.go", "package a\nvar _ I = T{}", ""),
@@ -85,6 +86,20 @@ def test_a_prototype_does_not_stand_in_for_its_definition(repo):
     repo.commit()
     repo.write("a.c", "int f(int);\n")
     assert repo.states() == {"a.c#f": "gone!"}
+
+
+def test_a_bare_export_does_not_stand_in_for_its_assignment(repo):
+    repo.write("a.sh", "LIMIT=1\nexport LIMIT\nexport PORT=1\nPORT=2\n")
+    repo.learn("l-aaaaaa01", "a.sh#LIMIT", "a.sh#PORT")
+    repo.commit()
+    repo.write("a.sh", "export LIMIT\nexport PORT=1\n")
+    assert repo.states() == {"a.sh#LIMIT": "gone!", "a.sh#PORT": "changed"}
+
+
+def test_names_stop_at_a_depth_that_only_generated_code_reaches():
+    outline = Outline("a.js", b"const a = " + b"{ b: " * 5000 + b"1" + b" }" * 5000 + b"; function f() {}")
+    assert max(map(len, outline.declarations)) == 32
+    assert ("f",) in outline.declarations
 
 
 def test_a_name_holds_while_any_overload_does(repo):

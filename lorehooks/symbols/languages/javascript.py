@@ -192,6 +192,13 @@ def _extension(node: Node, scope: Scope) -> Iterator[Found]:
             yield found(key.named_children[0], "field" if owner else "variable", within=owner)
 
 
+def _is_wrapped_export(holder: Node | None) -> bool:
+    """Whether these are the arguments in `export default memo(forwardRef(...))`."""
+    while holder and holder.type in ("arguments", "call_expression", *_WRAPPERS):
+        holder = holder.parent
+    return holder is not None and holder.type == "export_statement"
+
+
 def _unnamed(node: Node, scope: Scope) -> Iterator[Found]:
     outer = node.parent
     while outer and outer.type in _WRAPPERS:
@@ -202,6 +209,10 @@ def _unnamed(node: Node, scope: Scope) -> Iterator[Found]:
         is_named_by_holder = outer is not None and outer.type in (*_HOLDERS, "assignment_expression", "pair")
         if not is_named_by_holder and (name := node.child_by_field_name("name")):
             yield found(name, "class")
+    elif (
+        outer and outer.type == "arguments" and (name := node.child_by_field_name("name")) and _is_wrapped_export(outer)
+    ):
+        yield found(name, "function")
     elif not (outer and outer.type == "call_expression"):  # a function called on the spot wraps a module
         yield Found((), node, CLOSURE)
 

@@ -28,9 +28,15 @@ def _makes_local(setter: Node) -> bool:
     return setter.children[0].type in ("local", "declare", "typeset") and not is_global
 
 
+def _variable(name: Node, setter: Node) -> Found:
+    """A bare `export A` does not stand in for the `A=1` beside it."""
+    is_bare = name.parent == setter and setter.type == "declaration_command"
+    return found(name, "variable", setter, within=(), weak=is_bare)
+
+
 def _top_level_variable(node: Node, scope: Scope) -> Iterator[Found]:
     if not scope.local:
-        yield from (found(name, "variable", setter, within=()) for name, setter in _variables(node))
+        yield from (_variable(name, setter) for name, setter in _variables(node))
 
 
 def _function(node: Node, scope: Scope) -> Iterator[Found]:
@@ -43,7 +49,7 @@ def _function(node: Node, scope: Scope) -> Iterator[Found]:
             variables += _variables(inner)
             pending += inner.named_children[::-1]
     local = {name.text for name, setter in variables if _makes_local(setter)}
-    yield from (found(name, "variable", setter, within=()) for name, setter in variables if name.text not in local)
+    yield from (_variable(name, setter) for name, setter in variables if name.text not in local)
     if own := node.child_by_field_name("name"):
         yield Found(dotted(own), own, "function")
 
