@@ -26,6 +26,7 @@ def main() -> None:
         status = 130
     except Exception as error:
         status = _fail(error)
+    gc.freeze()  # or Python would search every object for garbage on its way out
     sys.exit(status)
 
 

@@ -37,12 +37,9 @@ class Prober:
 
     def expect(self, touches: Iterable[Touch]) -> None:
         inside = [touch for touch in touches if not leaves_repository(touch.path)]
-
-        def import_parser() -> None:
-            if any(touch.symbol for touch in inside):
-                importlib.import_module("lorehooks.symbols.outline")
-
-        self.snapshot.expect([touch.path for touch in inside], meanwhile=import_parser)
+        self.snapshot.expect([touch.path for touch in inside])
+        if any(touch.symbol for touch in inside):
+            importlib.import_module("lorehooks.symbols.outline")  # while git works
 
     def probe(self, touch: Touch) -> Presence:
         place = self.locate(touch.path)

@@ -79,6 +79,14 @@ def test_a_commit_that_meets_no_learning_imports_nothing_heavy(guarded):
     assert not imported & {"click", "yaml", "jinja2", "pygit2", "tree_sitter", "tomllib", "dataclasses"}
 
 
+def test_a_refusal_loads_its_grammar_without_the_wheels_own_imports(guarded):
+    guarded.write("gateway.py", GATEWAY_WITHOUT_RETRY)
+    guarded.stage()
+    said = guarded.run(sys.executable, "-X", "importtime", "-m", "lorehooks", "check", code=1)
+    assert "error[gone]" in said.stdout
+    assert "importlib.resources" not in said.stderr
+
+
 @pytest.mark.parametrize("is_terminal", [True, False])
 def test_a_long_run_shows_progress_on_a_terminal_only(is_terminal):
     script = "import time; from lorehooks.progress import *\nfor _ in with_progress('ab', 'Reading', 2): time.sleep(.6)"

@@ -58,6 +58,8 @@ def on_file(event: Event, file: str, room: int, *, is_edit: bool) -> str:
         path = composed(workspace.repo.prefix + name)
         if not workspace.lore.touched_paths([path, *ancestors(path), "."]):
             return ""
+        if is_edit:
+            workspace.tree.expect(list(workspace.lore.touched_paths([path])))
         from lorehooks.recall import learnings_on
 
         conversation = Conversation(workspace.repo.git_dir, event)

@@ -1,7 +1,7 @@
 """Read-only files: what every snapshot offers, and the two that live in git."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -57,8 +57,8 @@ class Snapshot(ABC):
     def files(self, folder: str = "") -> dict[str, Entry]:
         """Everything but folders, at any depth under a folder."""
 
-    def expect(self, paths: Sequence[str], meanwhile: Callable[[], object] = object) -> None:  # noqa: B027
-        """A hint that these paths are about to be looked up. `meanwhile` is called if that means waiting for git."""
+    def expect(self, paths: Sequence[str]) -> None:  # noqa: B027
+        """A hint that these paths are about to be looked up, so that git can start on them."""
 
     def read(self, path: str, limit: int | None = None) -> bytes | None:
         """A file's content or a symlink's target. None when there is none, or it is over `limit` bytes."""

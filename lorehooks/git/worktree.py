@@ -2,7 +2,8 @@
 
 import os
 import stat
-from collections.abc import Callable, Sequence
+import subprocess
+from collections.abc import Sequence
 
 from lorehooks.errors import LoreError
 from lorehooks.git.repo import split_paths
@@ -33,10 +34,11 @@ class WorkingTree(Snapshot):
         self.head = head
         self._listed: set[str] = set()  # "" once everything is
         self._listings = 0
+        self._running: list[subprocess.Popen[bytes]] = []
         self._known: dict[str, tuple[str, Entry]] = {}  # path: git's status tag, and its entry in the index
         self._children: dict[str, set[str]] = {}
 
-    def expect(self, paths: Sequence[str], meanwhile: Callable[[], object] = object) -> None:
+    def expect(self, paths: Sequence[str]) -> None:
         wanted = {path for path in paths if self._listed.isdisjoint(("", path, *ancestors(path)))}
         if not wanted:
             return
@@ -44,9 +46,20 @@ class WorkingTree(Snapshot):
         if "" in wanted or len(wanted) > _MOST_PATHS or self._listings > _MOST_LISTINGS:
             wanted = {""}
         listing = ("ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard", "--")
-        process = self.repo.start(*listing, *wanted - {""})
-        meanwhile()
-        for record in split_paths(self.repo.finish(process)):
+        self._running.append(self.repo.start(*listing, *wanted - {""}))
+        self._listed |= wanted
+
+    def _list(self, path: str) -> None:
+        self.expect([path])
+        try:
+            while self._running:
+                self._record(self.repo.finish(self._running.pop()))
+        except LoreError:
+            self._listed.clear()  # or what git failed to list would look deleted
+            raise
+
+    def _record(self, listing: bytes) -> None:
+        for record in split_paths(listing):
             tag, rest = record[0], record[2:]
             if tag == "?":
                 path, entry = rest.rstrip("/"), Entry(SUBMODULE if rest.endswith("/") else FILE)
@@ -61,10 +74,9 @@ class WorkingTree(Snapshot):
                 if seen:
                     break
                 path = folder
-        self._listed |= wanted
 
     def entry(self, path: str) -> Entry | None:
-        self.expect([path])
+        self._list(path)
         found = self._file(path) if path in self._known else None
         if not found and any(self.entry(child) for child in self._children.get(path, ())):
             return Entry(FOLDER)
@@ -91,7 +103,7 @@ class WorkingTree(Snapshot):
 
     def paths(self, folder: str = "") -> list[str]:
         """What git lists under a folder, without the cost of checking that each is still on disk."""
-        self.expect([folder])
+        self._list(folder)
         return [path for path in self._known if not folder or path.startswith(folder + "/")]
 
     def files(self, folder: str = "") -> dict[str, Entry]:

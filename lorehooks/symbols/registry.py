@@ -1,8 +1,10 @@
 """Which grammar reads a file, and loading it."""
 
-import importlib
+import importlib.machinery
+import importlib.util
 import re
 from functools import cache
+from types import ModuleType
 
 import tree_sitter
 
@@ -67,7 +69,7 @@ def load(table: str) -> tuple[Language, tree_sitter.Parser]:
     module, _, name = table.partition(".")
     language: Language = getattr(importlib.import_module(f"lorehooks.symbols.languages.{module}"), name)
     try:
-        grammar = getattr(importlib.import_module(language.package), language.entry)()
+        grammar = getattr(_binding(language.package), language.entry)()
         return language, tree_sitter.Parser(tree_sitter.Language(grammar))
     except Exception as error:
         # Falling back to the whole-word rule would let deletions through unnoticed.
@@ -75,3 +77,15 @@ def load(table: str) -> tuple[Language, tree_sitter.Parser]:
             f"the grammar {language.package} failed to load: {error}",
             "reinstall lorehooks (under pre-commit, run `pre-commit clean`)",
         ) from error
+
+
+def _binding(package: str) -> ModuleType:
+    """A wheel's compiled module alone, if it has the usual one: its `__init__` costs more than a parse."""
+    spec = importlib.util.find_spec(package)
+    folders = spec.submodule_search_locations if spec else None
+    compiled = importlib.machinery.PathFinder.find_spec(f"{package}._binding", folders) if folders else None
+    if not (compiled and compiled.loader):
+        return importlib.import_module(package)
+    module = importlib.util.module_from_spec(compiled)
+    compiled.loader.exec_module(module)
+    return module
