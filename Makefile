@@ -17,8 +17,11 @@ lint: $(VENV)/dev-installed
 demo: $(VENV)/installed
 	PATH="$(BIN):$$PATH" sh scripts/demo.sh
 
-benchmark: $(VENV)/installed
-	$(BIN)/python -m benchmarks
+# Installed as users have it: an editable install slows every start of Python, which flatters the ratios.
+benchmark:
+	$(PYTHON) -m venv $(VENV)/benchmark
+	$(VENV)/benchmark/bin/pip install --quiet . docrot==0.1.0
+	$(VENV)/benchmark/bin/python -m benchmarks
 
 reference: $(VENV)/installed
 	$(BIN)/python -m tests.reference

@@ -1,4 +1,3 @@
-import compileall
 import os
 import sys
 import tempfile
@@ -6,7 +5,6 @@ from pathlib import Path
 
 import click
 
-import lorehooks
 from benchmarks.cases import GROUPS
 from benchmarks.timing import measure
 
@@ -19,7 +17,6 @@ MOST_MEGABYTES = 200
 @click.option("--rounds", default=21, help="Timed runs of each fast case; slow ones get a fifth as many.")
 def main(groups: tuple[str, ...], keep: Path | None, rounds: int) -> None:
     """Print whole-process ratios from interleaved runs. Exits 1 if a target is missed."""
-    compileall.compile_dir(Path(lorehooks.__file__).parent, quiet=1)
     missed = False
     print("| Case | Time | Beside | Ratio | Target | Peak memory |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:

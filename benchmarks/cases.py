@@ -63,9 +63,9 @@ def cold(folder: Path) -> Iterator[Case]:
 
 
 def docrot(folder: Path) -> Iterator[Case]:
-    program = shutil.which("docrot")
+    program = shutil.which("docrot", path=Path(sys.executable).parent) or shutil.which("docrot")
     if not program:
-        print("`docrot` is not on PATH, so its row is left out: pip install docrot==0.1.0", file=sys.stderr)
+        print("`docrot` is not installed, so its row is left out: pip install docrot==0.1.0", file=sys.stderr)
         return
     root = _staged(build(folder / "small", 296, 1000), BIG_FILE, big_file(without=NAMED_FUNCTION))
     refusal, theirs = Run(root, CHECK, 1, "error[gone]"), Run(root, [program, "check"], 1, NAMED_FUNCTION)
