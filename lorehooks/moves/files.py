@@ -17,6 +17,7 @@ _TOKEN = re.compile(rb"\w+|[^\w\s]")
 _ALIKE, _ALIKE_WITH_SAME_NAME = 0.7, 0.5
 _FEWEST_TOKENS = 12  # to tell a small file's edit from another small file
 _MOST_NAMESAKES = 6
+_KEPT_BYTES = 32 * 1024 * 1024  # a file is compared several times, and asking git again costs more than comparing
 
 Found = tuple[str | None, list[str]]  # the one clear new place, or else the candidates
 
@@ -31,6 +32,7 @@ class _Side:
         self.by_name: dict[str, list[str]] = {}
         self.by_folder: dict[str, list[str]] = {}
         self.by_ending = cache(self._by_ending)
+        self._small: dict[str, bytes] = {}
         for path, oid in oids.items():
             self.by_oid.setdefault(oid, []).append(path)
             self.by_name.setdefault(basename(path), []).append(path)
@@ -45,8 +47,12 @@ class _Side:
         return table
 
     def tokens(self, path: str) -> list[bytes]:
-        entry = self.snapshot.entry(path)
-        data = self.snapshot.read(path, MAX_SOURCE_BYTES) if entry and entry.kind == FILE else None
+        data = self._small.get(path)
+        if data is None:
+            entry = self.snapshot.entry(path)
+            data = self.snapshot.read(path, MAX_SOURCE_BYTES) if entry and entry.kind == FILE else None
+            if data and len(data) * len(self.oids) <= _KEPT_BYTES:
+                self._small[path] = data
         return _TOKEN.findall(data) if data and b"\0" not in data else []
 
     @cached_property

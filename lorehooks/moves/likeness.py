@@ -18,7 +18,9 @@ _MARGIN = 0.1
 def likeness(one: Sequence[bytes], other: Sequence[bytes]) -> float:
     """The share of adjacent token pairs that both have, from 0 to 1."""
     pairs, others = Counter(pairwise([b"", *one])), Counter(pairwise([b"", *other]))
-    return 2 * (pairs & others).total() / max(1, len(one) + len(other))
+    both = pairs.keys() & others.keys()
+    shared: int = sum(map(min, map(pairs.__getitem__, both), map(others.__getitem__, both)))  # `&` loops in Python
+    return 2 * shared / max(1, len(one) + len(other))
 
 
 def sketch(tokens: Sequence[bytes]) -> list[int]:

@@ -1,7 +1,6 @@
 """Where a deleted declaration went: with its file, with its class, or on its own."""
 
 from collections import Counter
-from difflib import get_close_matches
 from functools import cache, cached_property
 
 from lorehooks.git.snapshot import FILE, Changes
@@ -74,6 +73,8 @@ class SymbolMoves:
         path, name = place
         if not (home := self._home(path)):
             return []
+        from difflib import get_close_matches
+
         siblings = [new[-1] for new in self._added.names_in(home) if new[:-1] == name[:-1]]
         return [(home, (*name[:-1], near)) for near in get_close_matches(name[-1], siblings)]
 
