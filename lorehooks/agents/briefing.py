@@ -11,6 +11,7 @@ _LONGEST_LESSON = 1000
 
 
 def briefing(event: dict[str, Any], room: int) -> str:
+    """Open findings and lessons, newest first, in at most `room` characters."""
     heading = "Open findings. Each stays open until `lorehooks findings discharge N URL_OR_REASON`:"
     lessons = _lesson_lines(working_folder(event))
     # Findings come first, but leave the lessons up to half of the room.

@@ -1,10 +1,13 @@
 """One Claude Code event on stdin. It fails open: exit 2 would erase the user's prompt."""
 
+import contextlib
 import json
 import os
 import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
+
+from lorehooks.errors import LoreError
 
 T = TypeVar("T")
 Event = dict[str, Any]
@@ -80,21 +83,23 @@ def _start(event: Event) -> str:
         return on_start(event, LIMIT - _KEPT_FOR_CAPTURE)
 
     def lessons() -> str:
-        from lorehooks.agents.capture import start_context
+        from lorehooks.agents.briefing import briefing
 
-        return start_context(event, LIMIT - len(learnings.encode("utf-16-le", "replace")) // 2)
+        return briefing(event, LIMIT - len(learnings.encode("utf-16-le", "replace")) // 2)
 
     learnings = _attempt(standing, "")
     return "\n\n".join(filter(None, (learnings, _attempt(lessons, ""))))
 
 
 def _after_edit(event: Event, path: str) -> None:
-    from lorehooks.agents.capture import after_edit
+    """Arm the lesson reminder for the project that the file is in."""
+    from lorehooks.drafts.reminder import record_edit
 
-    after_edit(event, path)
+    with contextlib.suppress(LoreError, OSError):
+        record_edit(str(event.get("session_id")), path)
 
 
 def _stop(event: Event) -> int:
-    from lorehooks.agents.capture import on_stop
+    from lorehooks.agents.stop import answer_stop
 
-    return on_stop(event)
+    return answer_stop(event)

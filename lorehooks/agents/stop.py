@@ -18,6 +18,7 @@ _REST = "`lorehooks findings list`"
 
 
 def answer_stop(event: dict[str, Any]) -> int:
+    """Print the Stop hook's whole answer, and return its exit status."""
     conversation, continuing = str(event.get("session_id")), bool(event.get("stop_hook_active"))
     found = unfiled(event)
     reminder = _reminder(end_turn(conversation, may_ask=not continuing), working_folder(event))

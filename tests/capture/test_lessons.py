@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from lorehooks.agents.capture import start_context
+from lorehooks.agents.briefing import briefing
 from lorehooks.drafts.lessons import LessonFile
 from tests.capture.events import context, edit, send, stop
 from tests.sandbox import PROJECT, Sandbox
@@ -107,7 +107,7 @@ def test_the_file_is_injected(repo, name):
 def test_the_newest_lessons_fit_the_room(repo, room):
     repo.write(FILE, "".join(f"- [{year}-01-01 00:00] mistake {year} → fix\n" for year in range(1500, 2000)))
     repo.write(".git/lorehooks/findings.jsonl", '{"note": "unfiled"}\n' * 500)
-    text = start_context({"cwd": str(repo.root)}, room)
+    text = briefing({"cwd": str(repo.root)}, room)
     assert len(text) <= room
     assert ("mistake 1999" in text and "findings" in text) == (room >= 400)
     assert "mistake 1500" not in text
