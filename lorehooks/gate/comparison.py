@@ -44,6 +44,16 @@ class Comparison:
         self.changes = read_changes()
         self.lore_after = changed_lore(self.lore_before, after, self.changes, keep_folders=True)
 
+    @cached_property
+    def changed_learnings(self) -> tuple[list[str], list[str]]:
+        """The files of the learnings live before, and of those live after, whose text or liveness the change alters."""
+        before, after = self.lore_before, self.lore_after
+        if before is after:
+            return [], []
+        was, now = set(before.live_files()), set(after.live_files())
+        same = {file for file in was & now if before.rows[file] == after.rows[file]}
+        return sorted(was - same), sorted(now - same)
+
     def body(self, learning: Learning) -> str:
         """The text of a learning from either side."""
         is_old = learning == self.lore_before.get(learning.id, learning.file)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lorehooks.gate.comparison import Comparison
-from lorehooks.gate.judge import changed_files, lists
+from lorehooks.gate.judge import lists
 from lorehooks.learnings.store import read_settings
 from lorehooks.model import Edit, Problem, Verdict
 from lorehooks.probe import Prober
@@ -14,7 +14,7 @@ _MOST_COMPARED = 10
 
 def edits(comparison: Comparison) -> Iterator[Edit]:
     before, after = comparison.lore_before, comparison.lore_after
-    left, arrived = changed_files(before, after)
+    left, arrived = comparison.changed_learnings
     heirs = set()
     for learning in map(before.at, left):
         version = after.get(learning.id, learning.file)
@@ -37,7 +37,7 @@ def weakenings(comparison: Comparison, verdicts: list[Verdict]) -> Iterator[Prob
     broken = {(v.learning.file, v.touch.target) for v in verdicts if v.fate.state in ("gone", "moved")}
     refused = {v.learning.file for v in verdicts if v.blocking}
     unreadable = {problem.key for problem in after.problems}
-    for learning in map(before.at, changed_files(before, after)[0]):
+    for learning in map(before.at, comparison.changed_learnings[0]):
         if after.successors(learning.id) or learning.file in unreadable or learning.file in refused:
             continue
         version = after.get(learning.id, learning.file)
@@ -59,7 +59,7 @@ def weakenings(comparison: Comparison, verdicts: list[Verdict]) -> Iterator[Prob
 def _mistyped_predecessors(comparison: Comparison) -> Iterator[Problem]:
     """An unknown id may be a learning that is only in history, so only a near miss is worth a word."""
     before, after = comparison.lore_before, comparison.lore_after
-    arrived = map(after.at, changed_files(before, after)[1])
+    arrived = map(after.at, comparison.changed_learnings[1])
     unknown = [
         each for each in arrived if each.replaces and not (after.get(each.replaces) or before.get(each.replaces))
     ]

@@ -15,15 +15,6 @@ from lorehooks.trace import Tracer, absence
 Claim = tuple[Learning, Touch]
 
 
-def changed_files(before: Lore, after: Lore) -> tuple[list[str], list[str]]:
-    """The learnings live before, and those live after, whose file or liveness the change alters."""
-    if before is after:
-        return [], []
-    was, now = set(before.live_files()), set(after.live_files())
-    same = {file for file in was & now if before.rows[file] == after.rows[file]}
-    return sorted(was - same), sorted(now - same)
-
-
 def lists(learning: Learning | None, touch: Touch) -> bool:
     return learning is not None and any(each.target == touch.target for each in learning.touches)
 
@@ -37,12 +28,12 @@ def live_version(lore: Lore, learning: Learning) -> Learning | None:
 class Judge:
     def __init__(self, comparison: Comparison) -> None:
         self._before, self._after = comparison.lore_before, comparison.lore_after
+        _, self._arrived = comparison.changed_learnings
         self._tracer = Tracer(comparison.before, comparison.after, comparison.changes)
         self._excuses = [(excuse, Prober(excuse.commit)) for excuse in comparison.excuses]
         self._trace = cache(self._tracer.trace)
 
     def verdicts(self, met: set[str], linked: set[str], everything: bool) -> list[Verdict]:
-        _, arrived = changed_files(self._before, self._after)
         learnings = self._before.live() if everything else self._before.touching(met | linked)
         claims = [
             (learning, touch)
@@ -52,7 +43,7 @@ class Judge:
         ]
         found = [
             *self._old_claims(claims, met, everything),
-            *self._new_claims([self._after.at(file) for file in arrived]),
+            *self._new_claims([self._after.at(file) for file in self._arrived]),
         ]
         found = self._with_repointings(found)
         excused = [self._excused(verdict) if verdict.blocking else verdict for verdict in found]
