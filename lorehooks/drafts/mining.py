@@ -26,7 +26,6 @@ _MEGABYTE = 1_000_000
 
 
 class Mined(NamedTuple):
-    transcripts: int
     commands: int
     corrections: list[Correction]
     reader: Reader
@@ -55,7 +54,7 @@ def mine(files: Sequence[Path], since: float) -> Mined:
                 found[key] = _merged(found[key], new) if key in found else new
     progress.finish()
     groups = by_tool(map(_with_recurrence, found.values()))
-    return Mined(len(sizes), commands, [each for group in groups.values() for each in group], reader)
+    return Mined(commands, [each for group in groups.values() for each in group], reader)
 
 
 def windows(calls: Iterable[Call]) -> Iterator[tuple[Call, Sequence[Call]]]:

@@ -76,7 +76,7 @@ def _correction_draft(workspace: Workspace, key: str) -> Draft:
 
     draft = correction_draft(workspace.repo, key)
     # What only the failed command names is the mistake, and needs no guard.
-    return draft._replace(touches=draft.touches or _touches_in(workspace, draft.sections.get(DECIDED, "")))
+    return draft._replace(touches=_touches_in(workspace, draft.sections.get(DECIDED, "")))
 
 
 def _touches_in(workspace: Workspace, text: str) -> tuple[str, ...]:
