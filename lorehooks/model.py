@@ -3,6 +3,7 @@
 They are named tuples because importing dataclasses would take a third of the hook's time.
 """
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 State = Literal["gone", "moved", "dangling", "changed", "stale", "unjudged"]
@@ -39,6 +40,10 @@ class Learning(NamedTuple):
     scope: str = ""
     standing: bool = False
     source: str = ""  # the draft or document that it came from
+
+    @property
+    def byline(self) -> str:
+        return ", ".join(filter(None, (self.id, self.author, self.date)))
 
 
 class Problem(NamedTuple):
@@ -106,3 +111,10 @@ class Report(NamedTuple):
     @property
     def ok(self) -> bool:
         return not any(v.blocking for v in self.verdicts) and not any(p.blocking for p in self.problems)
+
+
+def by_learning(verdicts: Iterable[Verdict]) -> list[list[Verdict]]:
+    groups: dict[str, list[Verdict]] = {}
+    for verdict in verdicts:
+        groups.setdefault(verdict.learning.file, []).append(verdict)
+    return list(groups.values())

@@ -22,7 +22,7 @@ from lorehooks.notes.compose import Note, compose
 from lorehooks.notes.save import save
 from lorehooks.origins import Origins
 from lorehooks.recall import Recalled, learnings_on, recalled
-from lorehooks.reports.json_report import report_data
+from lorehooks.reports.json_report import report_data, saved_data
 from lorehooks.reports.listing import NO_MATCH, listing_data, stale_mark
 from lorehooks.reports.terminal import Occasion, check_lines
 from lorehooks.text import printable
@@ -100,9 +100,8 @@ def note(
         workspace = Workspace(repo)
         pages, warnings = compose(workspace, Note(title, touches, sections, standing, replaces, retire))
         saved = save(workspace, pages)
-    written = [{"id": e.id, "file": e.file, "touches": [touch.written for touch in e.touches]} for e in saved]
     lines = [*(f"Wrote and staged {e.id} in {e.file}" for e in saved), *(f"warning: {each}" for each in warnings)]
-    return _result(lines, {"version": 1, "id": saved[0].id, "written": written, "warnings": warnings})
+    return _result(lines, saved_data(saved) | {"warnings": warnings})
 
 
 @contextmanager

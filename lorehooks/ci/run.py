@@ -14,7 +14,7 @@ from lorehooks.ci.service import Service
 from lorehooks.ci.sticky import Thread
 from lorehooks.errors import LoreError
 from lorehooks.git.repo import Repo
-from lorehooks.model import Report
+from lorehooks.model import Report, by_learning
 from lorehooks.reports import markdown
 from lorehooks.reports.annotations import annotation, defused
 from lorehooks.reports.code_quality import code_quality_data
@@ -23,7 +23,7 @@ from lorehooks.reports.console import say, warn
 from lorehooks.reports.diagnostics import Diagnostic, diagnostics
 from lorehooks.reports.json_report import report_data
 from lorehooks.reports.people import People
-from lorehooks.reports.review import Review, by_learning, group_of
+from lorehooks.reports.review import Review, group_of
 from lorehooks.reports.sarif import sarif_data
 from lorehooks.text import counted
 

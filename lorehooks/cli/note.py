@@ -11,6 +11,7 @@ from lorehooks.notes.compose import Note, compose
 from lorehooks.notes.editor import edited_note
 from lorehooks.notes.save import save
 from lorehooks.reports.console import say, say_json, warn
+from lorehooks.reports.json_report import saved_data
 
 
 @click.command("note")
@@ -82,8 +83,7 @@ def _write(workspace: Workspace, note: Note, output: str) -> str:
     for warning in warnings:
         warn(warning)
     if output == "json":
-        written = [{"id": e.id, "file": e.file, "touches": [touch.written for touch in e.touches]} for e in saved]
-        say_json({"version": 1, "id": saved[0].id, "written": written})
+        say_json(saved_data(saved))
         return saved[0].id
     for learning in saved:
         say([f"Wrote and staged {learning.file}", *(f"  touches {t.written}" for t in learning.touches)], sys.stderr)

@@ -12,7 +12,7 @@ from lorehooks.model import Learning
 from lorehooks.origins import Origin, Origins
 from lorehooks.recall import Recalled
 from lorehooks.reports.console import say, say_json
-from lorehooks.reports.listing import byline, experts_data, experts_lines, learning_data, learning_lines
+from lorehooks.reports.listing import experts_data, experts_lines, learning_data, learning_lines
 from lorehooks.touches import leaves_repository
 
 
@@ -66,7 +66,7 @@ def _state(learning: Learning, lore: Lore, *, is_on_disk: bool = True) -> str:
 
 def _link(learning: Learning, lore: Lore) -> dict[str, Any]:
     """A learning in the chain. Its text is the reason that it replaced the one before."""
-    summary = {"id": learning.id, "title": learning.title, "file": learning.file, "by": byline(learning)}
+    summary = {"id": learning.id, "title": learning.title, "file": learning.file, "by": learning.byline}
     return summary | {"state": _state(learning, lore), "reason": lore.body(learning)}
 
 

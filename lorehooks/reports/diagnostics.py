@@ -4,10 +4,10 @@ import hashlib
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from lorehooks.model import Site, Verdict
+from lorehooks.model import Site, Verdict, by_learning
 from lorehooks.reports import remedies
 from lorehooks.reports.markdown import one_line
-from lorehooks.reports.review import Review, by_learning, group_of
+from lorehooks.reports.review import Review, group_of
 from lorehooks.reports.steps import Step, Steps
 from lorehooks.text import printable
 

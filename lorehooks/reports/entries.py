@@ -7,11 +7,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lorehooks.model import Learning, Problem, Site, Verdict
+from lorehooks.model import Learning, Problem, Site, Verdict, by_learning
 from lorehooks.reports import markdown
 from lorehooks.reports.markdown import code, link, text
 from lorehooks.reports.people import People
-from lorehooks.reports.review import Review, by_learning, group_of
+from lorehooks.reports.remedies import is_fixable
+from lorehooks.reports.review import Review, group_of
 from lorehooks.reports.steps import Steps
 
 _MOST_FACTS = 10
@@ -50,8 +51,8 @@ def sections(review: Review, people: People) -> dict[str, list[Entry] | list[str
     stale = sorted(review.group("stale"), key=lambda group: not any(verdict.in_change for verdict in group))
     problems = sorted(review.report.problems, key=review.is_old)
     return {
-        "blocked": [described(group) for group in refused if not steps.is_fixable(group)],
-        "moved": [described(group) for group in refused if steps.is_fixable(group)],
+        "blocked": [described(group) for group in refused if not is_fixable(group)],
+        "moved": [described(group) for group in refused if is_fixable(group)],
         "errors": [_problem(review, each) for each in problems if each.blocking],
         "reread": [described(group) for group in by_learning([*rewritten, *changed])],
         "warnings": [_problem(review, each) for each in problems if not each.blocking and not review.is_old(each)],

@@ -1,8 +1,9 @@
 """The JSON report. Keys may be added, and are never renamed or removed."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from lorehooks.model import Report, Verdict
+from lorehooks.model import Learning, Report, Verdict
 
 
 def report_data(report: Report) -> dict[str, Any]:
@@ -35,3 +36,9 @@ def verdict_data(verdict: Verdict) -> dict[str, Any]:
         "suggestions": list(fate.suggestions),
         "blocking": verdict.blocking,
     }
+
+
+def saved_data(saved: Sequence[Learning]) -> dict[str, Any]:
+    """What `note` wrote: the learning, then any retirements that go with it."""
+    written = [{"id": e.id, "file": e.file, "touches": [touch.written for touch in e.touches]} for e in saved]
+    return {"version": 1, "id": saved[0].id, "written": written}

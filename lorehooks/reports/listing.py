@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from lorehooks.model import Learning
 from lorehooks.recall import Recalled
 from lorehooks.reports import remedies
 from lorehooks.text import counted
@@ -30,14 +29,10 @@ def stale_mark(item: Recalled, most: int = 5, longest: int = 1000) -> str:
     return f"may be stale: {gone}{more}. To update it: {remedies.note_command(item.learning)}"
 
 
-def byline(learning: Learning) -> str:
-    return ", ".join(filter(None, (learning.id, learning.author, learning.date)))
-
-
 def learning_lines(item: Recalled) -> Iterator[str]:
     learning = item.learning
     yield learning.title
-    yield f"  {byline(learning)}" + (f", on the unmerged branch {item.branch}" if item.branch else "")
+    yield f"  {learning.byline}" + (f", on the unmerged branch {item.branch}" if item.branch else "")
     if mark := stale_mark(item):
         yield f"  {mark}"
     if learning.touches:

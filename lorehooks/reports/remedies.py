@@ -1,8 +1,9 @@
 """The commands that clear a verdict. Whatever comes from a learning is quoted for the shell."""
 
 import shlex
+from collections.abc import Sequence
 
-from lorehooks.model import Learning, Touch
+from lorehooks.model import Learning, Touch, Verdict
 
 
 def replace_command(learning: Learning) -> str:
@@ -20,6 +21,11 @@ def retire_command(learning: Learning) -> str:
 
 def note_command(learning: Learning) -> str:
     return f"lorehooks note --replaces {shlex.quote(learning.id)}"
+
+
+def is_fixable(verdicts: Sequence[Verdict]) -> bool:
+    """`fix` edits a touch, so it cannot help where the change has dropped the touch or its learning."""
+    return all(verdict.fate.state == "moved" and verdict.is_listed for verdict in verdicts)
 
 
 def fix_command(from_ref: str | None = None) -> str:

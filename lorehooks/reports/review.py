@@ -1,12 +1,11 @@
 """A report with what reviewers need around it: the branch that it is about, and where its files can be read."""
 
-from collections.abc import Iterable
 from typing import Literal, NamedTuple
 from urllib.parse import quote
 
 from lorehooks.gate.comparison import Comparison
 from lorehooks.git.snapshot import Commit
-from lorehooks.model import Learning, Problem, Report, Site, Verdict
+from lorehooks.model import Learning, Problem, Report, Site, Verdict, by_learning
 
 Group = Literal["broken", "changed", "stale", "unjudged", "repointed", "replaced"]
 
@@ -79,10 +78,3 @@ def group_of(verdict: Verdict) -> Group:
         return "replaced"
     # What is left was excused, as another branch broke it first.
     return "repointed" if verdict.repointed_to else "stale"
-
-
-def by_learning(verdicts: Iterable[Verdict]) -> list[list[Verdict]]:
-    groups: dict[str, list[Verdict]] = {}
-    for verdict in verdicts:
-        groups.setdefault(verdict.learning.file, []).append(verdict)
-    return list(groups.values())

@@ -42,7 +42,7 @@ class Steps:
             ]
         merge = self.merging(verdicts)
         steps = [merge] if merge else []
-        if self.is_fixable(verdicts):
+        if remedies.is_fixable(verdicts):
             command = remedies.fix_command(self._from_ref(merged=bool(merge)))
             return [*steps, Step("Re-point it, and commit the result", [command])]
         repointings = [
@@ -58,10 +58,6 @@ class Steps:
             Step(f"{'Or record' if repointings else 'Record'} what is true now", [remedies.replace_command(learning)]),
             Step("Or, if the advice no longer applies, say why", [remedies.retire_command(learning)]),
         ]
-
-    def is_fixable(self, verdicts: Sequence[Verdict]) -> bool:
-        """`fix` edits a touch, so it cannot help where the change has dropped the touch or its learning."""
-        return all(verdict.fate.state == "moved" and verdict.is_listed for verdict in verdicts)
 
     def merging(self, verdicts: Sequence[Verdict]) -> Step | None:
         """The merge that must come first, where the trouble cannot be seen on the branch alone."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from posixpath import basename
 from typing import NamedTuple
 
-from lorehooks.model import Learning, Problem, Report, Site, Verdict
+from lorehooks.model import Learning, Problem, Report, Site, Verdict, by_learning
 from lorehooks.reports import remedies
 from lorehooks.text import counted
 
@@ -31,23 +31,21 @@ def check_lines(
     report: Report, occasion: Occasion, body: Callable[[Learning], str], *, whole: bool = False
 ) -> Iterator[str]:
     """Nothing for a clean pass. Long lists are cut unless `whole`."""
-    refusals = [verdict for verdict in report.verdicts if verdict.blocking]
-    by_learning: dict[str, list[Verdict]] = {}
-    for verdict in refusals:
-        by_learning.setdefault(verdict.learning.file, []).append(verdict)
-    others = (verdict for verdict in report.verdicts if verdict.learning.file not in by_learning)
+    refused = by_learning(verdict for verdict in report.verdicts if verdict.blocking)
+    refused_files = {verdicts[0].learning.file for verdicts in refused}
+    others = (verdict for verdict in report.verdicts if verdict.learning.file not in refused_files)
     yield from _cut([_warning(verdict) for verdict in _joined(filter(_is_worth_a_warning, others))], occasion, whole)
     yield from _cut([[problem_line(each)] for each in report.problems if not each.blocking], occasion, whole)
-    shown = list(by_learning.values())[: None if whole else _MOST_REFUSALS]
+    shown = refused[: None if whole else _MOST_REFUSALS]
     for verdicts in shown:
         yield from _refusal(verdicts, occasion, body(verdicts[0].learning))
-    if len(shown) < len(by_learning):
-        yield from (_more(len(by_learning) - len(shown), occasion), "")
+    if len(shown) < len(refused):
+        yield from (_more(len(refused) - len(shown), occasion), "")
     faults = [problem for problem in report.problems if problem.blocking]
     yield from map(problem_line, faults)
     if not report.ok:
-        fixable = sum(map(_is_fixable, by_learning.values()))
-        yield _summary(len(by_learning), fixable, faults, occasion)
+        fixable = sum(map(remedies.is_fixable, refused))
+        yield _summary(len(refused), fixable, faults, occasion)
         if occasion.subject == "push":
             yield "Only commits are checked, so commit the remedy before you push again."
         if occasion.skip:
@@ -105,7 +103,7 @@ def _refusal(verdicts: Sequence[Verdict], occasion: Occasion, body: str) -> Iter
     for verdict in verdicts:
         yield from _evidence(verdict, occasion)
     yield f'   = learning: "{_shortened(learning.title)}"'
-    yield f"               {', '.join(filter(None, (learning.id, learning.author, learning.date)))}"
+    yield f"               {learning.byline}"
     prose = [line.strip() for line in body.split("\n") if line.strip() and not line.startswith("#")]
     yield from (f"               > {_shortened(line)}" for line in prose[:_MOST_QUOTED_LINES])
     yield from _help(verdicts, occasion, body)
@@ -154,7 +152,7 @@ def _help(verdicts: Sequence[Verdict], occasion: Occasion, body: str) -> Iterato
             return
     if not all(verdict.is_listed for verdict in verdicts):
         yield f"note: this {occasion.subject} also drops the learning or its touch, but only a successor can end it"
-    elif _is_fixable(verdicts):
+    elif remedies.is_fixable(verdicts):
         yield f"help: run `{remedies.fix_command(occasion.from_ref)}` to update its `touches`"
         for verdict in verdicts:
             yield from (f"    - {verdict.touch.written}", f"    + {verdict.fate.to}")
@@ -172,10 +170,6 @@ def _help(verdicts: Sequence[Verdict], occasion: Occasion, body: str) -> Iterato
         yield "help: or, if the advice holds as it is, keep it on all of its code that remains"
         yield f"    {remedies.keep_command(learning, remaining)}"
     yield from ("help: or, if the advice no longer applies, say why", f"    {remedies.retire_command(learning)}")
-
-
-def _is_fixable(verdicts: Sequence[Verdict]) -> bool:
-    return all(verdict.fate.state == "moved" and verdict.is_listed for verdict in verdicts)
 
 
 def _remaining(verdicts: Sequence[Verdict], text: str) -> str | None:
@@ -203,13 +197,11 @@ def _shortened(text: str) -> str:
 
 
 def status_lines(report: Report) -> Iterator[str]:
-    stale: dict[str, list[Verdict]] = {}
     for verdict in report.verdicts:
-        if verdict.fate.state == "stale":
-            stale.setdefault(verdict.learning.file, []).append(verdict)
-        else:
+        if verdict.fate.state != "stale":
             yield from _warning(verdict)
-    for verdicts in stale.values():
+    stale = by_learning(verdict for verdict in report.verdicts if verdict.fate.state == "stale")
+    for verdicts in stale:
         learning = verdicts[0].learning
         level = "error" if verdicts[0].blocking else "warning"
         yield f'{level}[stale]: "{_shortened(learning.title)}" ({learning.id}) may be stale'
