@@ -5,12 +5,14 @@ import os
 
 from lorehooks.errors import LoreError
 
+_PREFIX, _SUFFIX = ".lorehooks-", ".tmp"
+
 
 def write_atomically(path: str, data: bytes, *, mode: int | None = None, durable: bool = True) -> None:
     """Create or replace a file, keeping its permissions. A symlink is written through, not replaced."""
     path = os.path.realpath(path)
     folder = os.path.dirname(path)
-    temporary = os.path.join(folder, f".lorehooks-{os.urandom(6).hex()}.tmp")
+    temporary = os.path.join(folder, _PREFIX + os.urandom(6).hex() + _SUFFIX)
     try:
         os.makedirs(folder, exist_ok=True)
         with open(temporary, "xb") as file:
@@ -31,3 +33,11 @@ def write_atomically(path: str, data: bytes, *, mode: int | None = None, durable
     finally:
         with contextlib.suppress(OSError):
             os.unlink(temporary)
+
+
+def remove_leftovers(folder: str) -> None:
+    """Remove the temporary files of a run that was killed. No other run may be writing in the folder."""
+    with contextlib.suppress(OSError):
+        for name in os.listdir(folder):
+            if name.startswith(_PREFIX) and name.endswith(_SUFFIX):
+                os.unlink(os.path.join(folder, name))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from lorehooks.atomic import write_atomically
+from lorehooks.atomic import remove_leftovers
 from lorehooks.audit import Workspace
 from lorehooks.errors import LoreError
 from lorehooks.gate import check
@@ -24,6 +24,7 @@ from lorehooks.origins import Origins
 from lorehooks.probe import Prober
 from lorehooks.touches import parse_touch
 from lorehooks.trace import Tracer
+from lorehooks.transaction import Transaction
 
 
 class Repointing(NamedTuple):
@@ -48,9 +49,11 @@ def plan_moves(workspace: Workspace, from_ref: str | None = None) -> Plan:
     found: dict[tuple[str, object], Repointing] = {}
     left: dict[tuple[str, object], Verdict] = {}
     dropped: dict[tuple[str, object], Verdict] = {}
+    destinations: dict[tuple[str, object], str | None] = {}
     for comparison in (change, *([ranged(repo, from_ref)] if from_ref else [])):
         for verdict in _broken(comparison, workspace):
             key, to = (verdict.learning.file, verdict.touch.target), verdict.fate.to
+            destinations.setdefault(key, to)
             if not lists(live_version(lore, verdict.learning), verdict.touch):
                 if verdict.blocking and not _is_settled_on_disk(lore, verdict):
                     dropped.setdefault(key, verdict)
@@ -68,6 +71,12 @@ def plan_moves(workspace: Workspace, from_ref: str | None = None) -> Plan:
             found[key] = Repointing(verdict.learning, verdict.touch, to, is_staged)
         else:
             left.setdefault(key, verdict)
+    for learning, touch in _edited_only_on_disk(lore, change):
+        key = (learning.file, touch.target)
+        to = destinations.get(key) or origins.of(touch).to
+        if to and lists(learning, parse_touch(to)) and in_index.probe(parse_touch(to)).status != "missing":
+            found[key] = Repointing(learning, touch, to)
+            dropped.pop(key, None)
     unplaced = [verdict for key, verdict in left.items() if key not in found]
     return Plan(list(found.values()), unplaced, origins.left_out, list(dropped.values()))
 
@@ -77,6 +86,14 @@ def _broken(comparison: Comparison, workspace: Workspace) -> Iterator[Verdict]:
     for verdict in check(comparison).verdicts:
         if verdict.fate.state in ("gone", "moved"):
             yield verdict._replace(learning=live_version(workspace.lore, verdict.learning) or verdict.learning)
+
+
+def _edited_only_on_disk(lore: Lore, change: Comparison) -> Iterator[tuple[Learning, Touch]]:
+    """The touches that a learning has in the index and no longer on disk, as after a `fix` that was killed."""
+    for learning in lore.live():
+        in_index = live_version(change.lore_after, learning)
+        if in_index and in_index.file == learning.file:
+            yield from ((learning, touch) for touch in in_index.touches if not lists(learning, touch))
 
 
 def _is_settled_on_disk(lore: Lore, verdict: Verdict) -> bool:
@@ -91,11 +108,19 @@ def plan_one(workspace: Workspace, typed: str, typed_to: str) -> tuple[Plan, lis
     to = checker.checked(typed_to)
     live = workspace.lore.live()
     meanings = typed_touches(workspace.repo, typed)
+    change = staged(workspace.repo)
+    claims = [(learning, touch) for learning in live for touch in learning.touches]
+    claims += [claim for claim in _edited_only_on_disk(workspace.lore, change) if lists(claim[0], to)]
     # A refusal prints the touch as written, which is from the root whatever the current folder.
     for meant in (parse_touch(typed), *meanings):
-        found = [Repointing(e, t, to.written) for e in live for t in e.touches if t.target == meant.target != to.target]
+        by_file = {
+            learning.file: Repointing(learning, touch, to.written)
+            for learning, touch in claims
+            if touch.target == meant.target != to.target
+        }
+        found = list(by_file.values())
         if found:
-            _check_it_would_pass(workspace, found[0].touch, to, [each.learning for each in found])
+            _check_it_would_pass(workspace, change, found[0].touch, to, [each.learning for each in found])
             return Plan(found, []), checker.warnings
     if any(lists(learning, to) for learning in live):
         return Plan([], []), []
@@ -104,8 +129,9 @@ def plan_one(workspace: Workspace, typed: str, typed_to: str) -> tuple[Plan, lis
     raise LoreError(f"no live learning touches `{typed}`", remedy)
 
 
-def _check_it_would_pass(workspace: Workspace, touch: Touch, to: Touch, learnings: Sequence[Learning]) -> None:
-    change = staged(workspace.repo)
+def _check_it_would_pass(
+    workspace: Workspace, change: Comparison, touch: Touch, to: Touch, learnings: Sequence[Learning]
+) -> None:
     tracer = Tracer(change.before, change.after, change.changes)
     if tracer.after.probe(touch).status != "missing":
         tracer = workspace.uncommitted  # as after a refused `git commit -a`
@@ -134,19 +160,15 @@ def apply(workspace: Workspace, repointings: Sequence[Repointing]) -> None:
             edited = repointed(file, content, _moves([each for each in edits if each.is_staged]))
             if edited != content:
                 to_stage[file] = edited
-    originals = {file: workspace.tree.read(file) or b"" for file in by_file if os.path.isfile(repo.path(file))}
-    written = []
-    try:
-        for file, content in originals.items():
-            write_atomically(repo.path(file), repointed(file, content, _moves(by_file[file])))
-            written.append(file)
+    on_disk = {file: workspace.tree.read(file) or b"" for file in by_file if os.path.isfile(repo.path(file))}
+    to_write = {file: repointed(file, content, _moves(by_file[file])) for file, content in on_disk.items()}
+    for folder in {os.path.dirname(file) for file in by_file}:
+        remove_leftovers(repo.path(folder))
+    with Transaction() as transaction:
+        for file, content in to_write.items():
+            transaction.write(repo.path(file), content)
         if to_stage:
-            stage_contents(repo, to_stage)
-    except LoreError:
-        # Left half done, a second run would see nothing on disk to fix, and never stage it.
-        for file in written:
-            write_atomically(repo.path(file), originals[file])
-        raise
+            stage_contents(repo, to_stage, transaction)
 
 
 def _moves(repointings: Sequence[Repointing]) -> dict[tuple[str, Name], str]:

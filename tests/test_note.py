@@ -26,7 +26,7 @@ def refused(repo, *args):
 def test_it_writes_trails_format_stages_it_and_prints_the_id(guarded):
     options = ["--touches", "gateway.py#charge", "--decided", "A", "--ruled-out", "B", "--watch-out", "C", "--standing"]
     id = guarded.lore("note", "Café: charge once", *options).stdout.strip()
-    file = f".lore/learnings/{TODAY}-cafe-charge-once-example-author.md"
+    file = f".lore/learnings/{TODAY}-cafe-charge-once-example-author-{id[2:]}.md"
     assert guarded.git("status", "--porcelain") == f"A  {file}"
     assert guarded.read(file) == (
         f'---\ntitle: "Café: charge once"\nid: {id}\nauthor: Example Author\ndate: {TODAY}\nstanding: true\n'
@@ -37,7 +37,7 @@ def test_it_writes_trails_format_stages_it_and_prints_the_id(guarded):
 
 def test_the_same_title_twice_gets_two_files(guarded):
     files = [guarded.json("note", "Same")["written"][0]["file"] for _ in range(2)]
-    assert files[1] == files[0].replace(".md", "-2.md")
+    assert guarded.git("diff", "--cached", "--name-only").split() == sorted(files)
 
 
 def test_with_only_trails_folder_it_writes_there(repo):

@@ -18,8 +18,8 @@ from lorehooks.gate.unstaged import with_unstaged
 from lorehooks.git.repo import Repo
 from lorehooks.learnings.write import DECIDED, RULED_OUT, WATCH_OUT
 from lorehooks.lookup import find_place
-from lorehooks.notes.compose import Note, compose
-from lorehooks.notes.save import save
+from lorehooks.notes.compose import Note
+from lorehooks.notes.save import write_note
 from lorehooks.origins import Origins
 from lorehooks.recall import Recalled, learnings_on, recalled
 from lorehooks.reports.json_report import report_data, saved_data
@@ -80,7 +80,7 @@ def check(from_ref: str = "") -> CallToolResult:
     return _result(lines, report_data(report) | {"message": "\n".join(map(printable, lines))})
 
 
-def note(
+async def note(
     title: str = "",
     touches: tuple[str, ...] = (),
     decided: str = "",
@@ -95,11 +95,10 @@ def note(
     `replaces` takes the ids of learnings that it succeeds, and inherits what is not given. With `replaces`,
     `retire` (a reason) ends them with no new advice. A `standing` learning is shown in every conversation.
     """
+    # Async only to run on the main thread, the one that can hold a signal back until the write is whole.
     sections = {DECIDED: decided, RULED_OUT: ruled_out, WATCH_OUT: watch_out}
     with _repository() as repo:
-        workspace = Workspace(repo)
-        pages, warnings = compose(workspace, Note(title, touches, sections, standing, replaces, retire))
-        saved = save(workspace, pages)
+        saved, warnings = write_note(repo, Note(title, touches, sections, standing, replaces, retire))
     lines = [*(f"Wrote and staged {e.id} in {e.file}" for e in saved), *(f"warning: {each}" for each in warnings)]
     return _result(lines, saved_data(saved) | {"warnings": warnings})
 

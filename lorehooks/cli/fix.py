@@ -1,12 +1,13 @@
 from collections.abc import Iterator
-from itertools import groupby
+from contextlib import nullcontext
 
 import click
 
 from lorehooks.audit import Workspace
 from lorehooks.cli.options import format_option
-from lorehooks.fix import Plan, apply, plan_moves, plan_one
+from lorehooks.fix import Plan, Repointing, apply, plan_moves, plan_one
 from lorehooks.git.repo import Repo
+from lorehooks.git.staging import sole_writer
 from lorehooks.reports import remedies
 from lorehooks.reports.console import say, say_json, warn
 from lorehooks.reports.json_report import verdict_data
@@ -30,7 +31,7 @@ def command(touch: str | None, to: str | None, from_ref: str | None, dry_run: bo
     """
     if (touch is None) != (to is None) or (touch and from_ref):
         raise click.UsageError("Give `TOUCH --to NEW`, or `--from-ref A`, or neither.")
-    with Repo() as repo:
+    with Repo() as repo, nullcontext() if dry_run else sole_writer(repo):
         workspace = Workspace(repo)
         if touch is not None and to is not None:
             plan, warnings = plan_one(workspace, touch, to)
@@ -52,7 +53,10 @@ def command(touch: str | None, to: str | None, from_ref: str | None, dry_run: bo
 
 
 def _lines(plan: Plan, dry_run: bool) -> Iterator[str]:
-    for (file, is_staged), edits in groupby(plan.repointings, lambda each: (each.learning.file, each.is_staged)):
+    by_file: dict[tuple[str, bool], list[Repointing]] = {}
+    for each in plan.repointings:
+        by_file.setdefault((each.learning.file, each.is_staged), []).append(each)
+    for (file, is_staged), edits in by_file.items():
         unstaged = "" if is_staged else " (not staged, as the move is not; `git add` both)"
         yield f"{'Would re-point' if dry_run else 'Re-pointed'} {file}{unstaged}"
         for each in edits:

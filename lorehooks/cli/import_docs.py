@@ -1,11 +1,13 @@
 from collections.abc import Iterator
+from contextlib import nullcontext
 
 import click
 
 from lorehooks.audit import Workspace
 from lorehooks.cli.options import format_option
-from lorehooks.drafts.imports import Gone, Proposal, read_documents, save_proposals, survey
+from lorehooks.drafts.imports import Gone, Proposal, read_documents, save_proposals, survey, with_included
 from lorehooks.git.repo import Repo
+from lorehooks.git.staging import sole_writer
 from lorehooks.reports.console import say, say_json, warn
 from lorehooks.text import counted
 
@@ -26,12 +28,13 @@ def command(files: tuple[str, ...], write: bool, everything: bool, output: str) 
       lorehooks import CLAUDE.md docs/adr
       lorehooks import CLAUDE.md --write
     """
-    with Repo() as repo:
+    with Repo() as repo, sole_writer(repo) if write else nullcontext():
         workspace = Workspace(repo)
-        found = survey(workspace, read_documents(workspace, files))
+        documents, unread = with_included(workspace, read_documents(workspace, files))
+        found = survey(workspace, documents)
         proposals = [each for each in found.proposals if everything or each.is_advice]
         saved, warnings = save_proposals(workspace, proposals) if write and proposals else ([], [])
-    for warning in warnings:
+    for warning in (*unread, *warnings):
         warn(warning)
     ids: list[str | None] = [learning.id for learning in saved] if saved else [None] * len(proposals)
     left_out = len(found.proposals) - len(proposals)

@@ -1,4 +1,3 @@
-import os
 import time
 from collections.abc import Iterator
 
@@ -44,7 +43,7 @@ def command(since: int, everywhere: bool, generate: bool, output: str) -> None:
             store_corrections(repo, mined.corrections)
         except LoreError as error:
             warn(f"{error.cause}, so `note --from` will not find these corrections; {error.remedy}")
-    added = add_rules(repo.root if repo else os.curdir, mined.corrections) if generate else None
+    added = add_rules(repo, mined.corrections) if generate else None
     if output == "json":
         counts = {"commands": mined.commands, "skipped_lines": mined.reader.skipped_lines}
         say_json({"version": 1, **counts, "corrections": [_data(each) for each in mined.corrections]})

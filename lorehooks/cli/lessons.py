@@ -42,7 +42,10 @@ def add(wrong: str, instead: str, output: str) -> None:
     Example:
       lorehooks lessons add "Edited the generated client" "Edit api.yaml and regenerate"
     """
-    lesson, near = LessonFile().add(wrong, instead)
+    file = LessonFile()
+    lesson, near = file.add(wrong, instead)
+    for warning in file.warnings:
+        warn(warning)
     added = lesson != near
     if output == "json":
         say_json({"version": 1, **_as_json(lesson), "added": added, "near": _as_json(near) if near else None})

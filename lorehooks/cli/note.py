@@ -4,12 +4,13 @@ import click
 
 from lorehooks.audit import Workspace
 from lorehooks.cli.options import format_option
-from lorehooks.errors import LoreError
 from lorehooks.git.repo import Repo
+from lorehooks.git.staging import sole_writer
 from lorehooks.learnings.write import DECIDED, RULED_OUT, WATCH_OUT
+from lorehooks.model import Learning
 from lorehooks.notes.compose import Note, compose
 from lorehooks.notes.editor import edited_note
-from lorehooks.notes.save import save
+from lorehooks.notes.save import save, write_note
 from lorehooks.reports.console import say, say_json, warn
 from lorehooks.reports.json_report import saved_data
 
@@ -56,36 +57,31 @@ def command(
     note = Note(title, touches, sections, standing, replaces, retire)
     with Repo() as repo:
         if draft is not None:
-            _write_draft(Workspace(repo), draft, note, output)
+            saved, warnings = _write_draft(repo, draft, note)
         elif note == Note() and sys.stdin.isatty():
             with edited_note(repo) as edited:
-                _write(Workspace(repo), edited, output)
+                saved, warnings = write_note(repo, edited)
         else:
-            _write(Workspace(repo), note, output)
+            saved, warnings = write_note(repo, note)
+    _report(saved, warnings, output)
 
 
-def _write_draft(workspace: Workspace, label: str, given: Note, output: str) -> None:
-    from lorehooks.drafts.sources import note_from, settle
+def _write_draft(repo: Repo, label: str, given: Note) -> tuple[list[Learning], list[str]]:
+    from lorehooks.drafts.sources import note_from, settlement
 
-    id = _write(workspace, note_from(workspace, label, given), output)
-    try:
-        settle(label, id)
-    except (LoreError, OSError) as error:
-        raise LoreError(
-            f"{id} is saved, but {label} is not discharged: {error}",
-            f"put that right, then run `lorehooks findings discharge {label} {id}`",
-        ) from error
+    with sole_writer(repo):
+        workspace = Workspace(repo)
+        pages, warnings = compose(workspace, note_from(workspace, label, given))
+        with settlement(label, pages[0].learning.id) as ledger:
+            return save(repo, pages, along_with=ledger), warnings
 
 
-def _write(workspace: Workspace, note: Note, output: str) -> str:
-    pages, warnings = compose(workspace, note)
-    saved = save(workspace, pages)
+def _report(saved: list[Learning], warnings: list[str], output: str) -> None:
     for warning in warnings:
         warn(warning)
     if output == "json":
         say_json(saved_data(saved))
-        return saved[0].id
+        return
     for learning in saved:
         say([f"Wrote and staged {learning.file}", *(f"  touches {t.written}" for t in learning.touches)], sys.stderr)
     say(saved[0].id)
-    return saved[0].id

@@ -8,7 +8,7 @@ from markdown_it.tree import SyntaxTreeNode
 
 LISTS = ("bullet_list", "ordered_list")
 
-_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?=[\w\"'#-]).*?\n---[ \t]*(?=\n|\Z)", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)[ \t]*\n(?=[\w\"'#-]).*?\n\1[ \t]*(?=\n|\Z)", re.DOTALL)
 # Text pasted from a terminal or a word processor has bullets that a Markdown parser would not see.
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _PASTED_BULLET = re.compile(r"(?m)^( *)(?:[-*+]\u00a0|[•–][ \t\u00a0])")
@@ -20,7 +20,7 @@ class Markdown:
         """`text` has Unix line ends."""
         text = _PASTED_BULLET.sub(r"\1- ", _COLOUR.sub("", text))
         match = _FRONT_MATTER.match(text)
-        self.front_matter = match[0] if match and re.search(r"(?m)^[\w-]+:", match[0]) else ""
+        self.front_matter = match[0] if match and re.search(r"(?m)^[\w-]+(?::| *=)", match[0]) else ""
         text = "\n" * self.front_matter.count("\n") + text[len(self.front_matter) :]
         self.lines = text.split("\n")
         parser = MarkdownIt("commonmark").enable("table").disable("inline")

@@ -1,17 +1,22 @@
 """The rules file that Claude Code reads. Rules are only added, as the transcripts behind them soon expire."""
 
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from jinja2 import TemplateError
 
-from lorehooks.atomic import write_atomically
 from lorehooks.drafts.corrections import Correction, by_tool, code_span
+from lorehooks.drafts.marks import mark_path
+from lorehooks.drafts.storage import Editable, read_if_there
 from lorehooks.errors import LoreError
+from lorehooks.git.repo import Repo
+from lorehooks.git.staging import as_checked_out
 from lorehooks.settings import TEMPLATES_FOLDER
 from lorehooks.templating import environment
-from lorehooks.text import decode, plain_text
+from lorehooks.text import plain_text
+from lorehooks.transaction import Transaction, locked
 
 RULES_FILE = ".claude/rules/cli-corrections.md"
 _TEMPLATE = "cli-corrections.md.j2"
@@ -20,19 +25,24 @@ _KEYS = re.compile(r"^<!-- lorehooks:added ([0-9a-f ]*)-->[ \t]*\r?$\n?", re.MUL
 _HEADING = re.compile(r"^(?=## )", re.MULTILINE)
 
 
-def add_rules(root: str, corrections: Sequence[Correction]) -> int:
+def add_rules(repo: Repo | None, corrections: Sequence[Correction]) -> int:
     """Add the confident corrections that the file has never held, and say how many those are."""
-    file = Path(root, RULES_FILE)
-    text, encoding = decode(file.read_bytes()) if file.exists() else ("", "utf-8")
-    keys = {key for line in _KEYS.findall(text) for key in line.split()}
-    new = [each for each in corrections if each.is_confident and each.key not in keys]
-    if not new:
-        return 0
-    newline = "\r\n" if "\r\n" in text else "\n"
-    text = _KEYS.sub("", text).replace("\r\n", "\n")
-    text = _merged(text, _rendered(root, new, is_new=not text.strip()))
-    text += f"\n<!-- lorehooks:added {' '.join(sorted(keys | {each.key for each in new}))} -->\n"
-    write_atomically(str(file), text.replace("\n", newline).encode(encoding, "backslashreplace"))
+    root = repo.root if repo else os.getcwd()
+    path = os.path.join(root, RULES_FILE)
+    with locked(os.path.join(repo.git_dir, "lorehooks", "rules.lock") if repo else mark_path("lock", root)):
+        file = Editable.of(path, read_if_there(path))
+        keys = {key for line in _KEYS.findall(file.text) for key in line.split()}
+        new = [each for each in corrections if each.is_confident and each.key not in keys]
+        if not new:
+            return 0
+        end, text = file.line_end, _KEYS.sub("", file.text)
+        text = _merged(text, _rendered(root, new, is_new=not text.strip()), end)
+        comment = f"<!-- lorehooks:added {' '.join(sorted(keys | {each.key for each in new}))} -->"
+        data = file.encoded(_ending_in_blank_line(text, end) + comment + end)
+        if repo and not file.text:
+            data = as_checked_out(repo, RULES_FILE, data)
+        with Transaction() as transaction:
+            transaction.write(path, data)
     return len(new)
 
 
@@ -48,15 +58,25 @@ def _rendered(root: str, corrections: Sequence[Correction], is_new: bool) -> str
         ) from error
 
 
-def _merged(old: str, new: str) -> str:
+def _merged(old: str, new: str, end: str) -> str:
     """Each new section goes at the end of the old one with its heading, or else at the end of the file."""
-    sections = [section for section in _HEADING.split(old) if section.strip()]
+    sections = _HEADING.split(old)
     for section in filter(str.strip, _HEADING.split(new)):
         heading, _, body = section.partition("\n")
-        headings = [each.partition("\n")[0].rstrip() for each in sections]
+        headings = [each.partition("\n")[0].lstrip("\ufeff").rstrip() for each in sections]
         if heading.startswith("## ") and heading in headings:
             index = headings.index(heading)
-            sections[index] = sections[index].rstrip("\n") + "\n" + body.strip("\n") + "\n\n"
+            rules = sections[index].rstrip("\r\n")
+            added = ("\n" + body.strip("\n")).replace("\n", end)
+            sections[index] = rules + added + sections[index][len(rules) :]
         else:
-            sections[-1:] = [*(last.rstrip("\n") + "\n\n" for last in sections[-1:]), section.lstrip("\n")]
-    return "".join(sections).rstrip("\n") + "\n"
+            sections[-1] = _ending_in_blank_line(sections[-1], end)
+            sections.append(section.strip("\n").replace("\n", end) + end)
+    return "".join(sections)
+
+
+def _ending_in_blank_line(text: str, end: str) -> str:
+    if not text:
+        return text
+    line_ends = text[len(text.rstrip("\r\n")) :].replace("\r\n", "\n")
+    return text + end * (2 - len(line_ends))

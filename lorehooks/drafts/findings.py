@@ -6,11 +6,11 @@ import os
 import time
 from typing import Any, NamedTuple
 
-from lorehooks.atomic import write_atomically
 from lorehooks.drafts.projects import common_git_folder
-from lorehooks.drafts.storage import locked, read_if_there
+from lorehooks.drafts.storage import read_if_there
 from lorehooks.errors import LoreError
 from lorehooks.text import decode, plain_text
+from lorehooks.transaction import Transaction, locked
 
 
 class Finding(NamedTuple):
@@ -50,35 +50,46 @@ class Ledger:
 
     def add(self, note: str) -> Finding:
         _check_filled(note, "the finding", "say what you found, and where")
-        with self._lock():
+        with self.lock(), Transaction() as transaction:
             data = read_if_there(self.path)
             lines = _lines(data)
             finding = Finding(len(lines) + 1, _now(), note.strip())
             line = _encoded({"ts": finding.ts, "note": finding.note, "discharged": None})
             if data == _joined(lines):
                 # Appending also spares a line that some other tool adds without taking the lock.
-                with open(self.path, "ab") as file:
-                    file.write(line + b"\n")
+                _append(self.path, line + b"\n")
             else:
-                write_atomically(self.path, _joined([*lines, line]))
+                transaction.write(self.path, _joined([*lines, line]))
         return finding
 
     def discharge(self, number: int, how: str) -> None:
         _check_filled(how, "the reason", "give the issue's URL, or say why it needs none")
-        with self._lock():
-            lines = _lines(read_if_there(self.path))
-            finding = _numbered(_findings(lines), number)
-            if finding.discharged is not None:
-                raise LoreError(
-                    f"finding {number} is already discharged: {finding.discharged}",
-                    "`lorehooks findings list` shows those that are open",
-                )
-            record = _record(lines[number - 1]) or {"ts": _now(), "note": finding.note}
-            lines[number - 1] = _encoded(record | {"discharged": how.strip()})
-            write_atomically(self.path, _joined(lines))
+        with self.lock(), Transaction() as transaction:
+            transaction.write(self.path, self.with_discharged(number, how))
 
-    def _lock(self) -> contextlib.AbstractContextManager[None]:
+    def with_discharged(self, number: int, how: str) -> bytes:
+        """What the file would hold then."""
+        lines = _lines(read_if_there(self.path))
+        finding = _numbered(_findings(lines), number)
+        if finding.discharged is not None:
+            raise LoreError(
+                f"finding {number} is already discharged: {finding.discharged}",
+                "`lorehooks findings list` shows those that are open",
+            )
+        record = _record(lines[number - 1]) or {"ts": _now(), "note": finding.note}
+        lines[number - 1] = _encoded(record | {"discharged": how.strip()})
+        return _joined(lines)
+
+    def lock(self) -> contextlib.AbstractContextManager[None]:
         return locked(self.path + ".lock")
+
+
+def _append(path: str, line: bytes) -> None:
+    with open(path, "ab", buffering=0) as file:
+        written = file.write(line)
+        if written < len(line):
+            file.truncate(file.tell() - written)
+            raise LoreError(f"cannot write {path}: there is no room", "make room on its disk, then try again")
 
 
 def _check_filled(text: str, what: str, remedy: str) -> None:

@@ -9,19 +9,23 @@ from typing import NamedTuple
 
 from lorehooks.audit import Workspace
 from lorehooks.drafts.draft import Draft
+from lorehooks.drafts.includes import includes
 from lorehooks.drafts.mentions import Mention, mentions
 from lorehooks.drafts.passages import Passage, passages
 from lorehooks.drafts.places import Places
 from lorehooks.drafts.projects import has_code_name
 from lorehooks.errors import LoreError
+from lorehooks.git.snapshot import FILE
 from lorehooks.model import Learning
 from lorehooks.notes.compose import Note, Page, compose
+from lorehooks.notes.folders import folder_for
 from lorehooks.notes.save import save
 from lorehooks.notes.touches import TouchChecker
 from lorehooks.progress import with_progress
 from lorehooks.text import composed, plain_text
 
 _DOC_ENDINGS = (".md", ".mdc", ".mdx", ".markdown")
+_INCLUDED_ENDINGS = (*_DOC_ENDINGS, ".rst")
 _BROAD_FOLDERS = ("src/", "lib/", "test/", "tests/", "docs/", "examples/", "packages/", ".github/")
 _MAX_BYTES = 4 * 1024 * 1024
 
@@ -72,6 +76,27 @@ def read_documents(workspace: Workspace, typed: Iterable[str]) -> dict[str, str]
     return documents
 
 
+def with_included(workspace: Workspace, documents: Mapping[str, str]) -> tuple[dict[str, str], list[str]]:
+    """The documents and, once each, those of this repository that they include; and warnings for the user."""
+    found, warnings = dict(documents), []
+    pending = list(documents)
+    for file in pending:
+        for include in includes(file, found[file]):
+            if not include.written.lower().endswith(_INCLUDED_ENDINGS):
+                continue
+            places = (workspace.prober.locate(path) for path in include.paths)
+            path = next((place.path for place in places if place.entry and place.entry.kind == FILE), None)
+            if path is None or not os.path.isfile(workspace.repo.path(path)):
+                warnings.append(
+                    f"{file} includes {include.written}, which is missing, ignored or outside the repository; "
+                    "to import it, name it too"
+                )
+            elif path not in found:
+                found[path] = _text(Path(workspace.repo.path(path)))
+                pending.append(path)
+    return found, warnings
+
+
 def _text(path: Path) -> str:
     with open(path, "rb") as file:
         data = file.read(_MAX_BYTES + 1)
@@ -109,10 +134,10 @@ def save_proposals(workspace: Workspace, proposals: Sequence[Proposal]) -> tuple
     checker, pages = TouchChecker(workspace), []
     for proposal in with_progress(proposals, "Saving", len(proposals)):
         draft = proposal.draft
-        (learning, sections), *_ = compose(workspace, Note(draft.title, (), draft.sections, source=draft.source))[0]
-        touches = tuple(map(checker.checked, as_typed(workspace, draft)))
-        pages.append(Page(learning._replace(touches=touches), sections))
-    return save(workspace, pages), list(dict.fromkeys(checker.warnings))
+        page = compose(workspace, Note(draft.title, (), draft.sections, source=draft.source))[0][0]
+        learning = page.learning._replace(touches=tuple(map(checker.checked, as_typed(workspace, draft))))
+        pages.append(Page(learning, page.sections, folder_for(workspace, learning)))
+    return save(workspace.repo, pages), list(dict.fromkeys(checker.warnings))
 
 
 def as_typed(workspace: Workspace, draft: Draft) -> list[str]:

@@ -7,20 +7,21 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from lorehooks.atomic import write_atomically
 from lorehooks.drafts.blocks import LISTS, Markdown, span
 from lorehooks.drafts.marks import mark_path
 from lorehooks.drafts.projects import LESSONS_FILE, common_git_folder, project_root
 from lorehooks.drafts.reminder import restart_throttle
-from lorehooks.drafts.storage import locked, read_if_there
+from lorehooks.drafts.storage import Editable, read_if_there
 from lorehooks.errors import LoreError
-from lorehooks.text import composed, decode, plain_text, readable
+from lorehooks.text import composed, plain_text
+from lorehooks.transaction import locked
 
 _HEADER = "# Lessons\n\n<!-- Newest first: - [YYYY-MM-DD HH:MM] what went wrong → do instead -->\n"
 _STAMP = re.compile(r"\**\[(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ T]+(\d\d?):(\d\d)[^\]]*)?\]\**:?\s*")
 # Code spans are matched only so that an arrow inside one is passed over.
 _ARROWS = (re.compile(r"`[^`]*`|(→)"), re.compile(r"`[^`]*`|\s(--?>|=>)\s"))
 _NEAR = 0.7
+_MARKS = ("\ufeff", "\udcef\udcbb\udcbf")  # a byte order mark, decoded or carried as bytes
 
 
 class Lesson(NamedTuple):
@@ -49,6 +50,7 @@ class LessonFile:
     def __init__(self, folder: str = os.curdir) -> None:
         self.root = project_root(folder) or os.path.realpath(folder)
         self.path = os.path.normpath(os.path.join(self.root, LESSONS_FILE))
+        self.warnings: list[str] = []
 
     def read(self) -> tuple[list[Lesson], list[str]]:
         """The lessons, newest first, and any other text that a person has put in the file."""
@@ -58,20 +60,27 @@ class LessonFile:
 
     def add(self, wrong: str, instead: str) -> tuple[Lesson, Lesson | None]:
         """The new lesson, and the most alike of the others if it is near. An exact repeat is returned as both."""
+        # Imported here, as the agent hooks only read.
+        from lorehooks.drafts.lessons_merging import save_lessons
+
         # The first arrow divides the lesson, so what went wrong cannot have one.
-        text = f"{_one_line(wrong).replace('→', '->')} → {_one_line(instead)}"
+        halves = _one_line(wrong).replace("→", "->"), _one_line(instead)
         git = common_git_folder(self.root)
         with locked(os.path.join(git, "lorehooks", "lessons.lock") if git else mark_path("lock", self.root)):
             data = self._data()
+            file = Editable.of(self.path, data)
+            text = (" -> " if file.encoding == "ascii" else " → ").join(halves)
             near = _nearest(text, lessons_in(Markdown(plain_text(data))))
-            if near and composed(near.text) == composed(text):
+            if near and _is_repeat(near, text):
                 lesson = near
             else:
-                data, line = _with_bullet(data, f"- [{time.strftime('%Y-%m-%d %H:%M')}] {text}")
-                lessons = lessons_in(Markdown(plain_text(data)))
+                edited, line = _with_bullet(file, f"- [{time.strftime('%Y-%m-%d %H:%M')}] {text}")
+                lessons = lessons_in(Markdown(plain_text(edited)))
                 lesson = next(each for each in lessons if each.line == line)
+                if file.encoding == "ascii" and lesson.halves != halves:
+                    raise file.cannot_hold("→")
                 near = _nearest(text, [each for each in lessons if each != lesson]) if near else None
-                write_atomically(self.path, data)
+                self.warnings += save_lessons(self.root, edited)
         restart_throttle(self.root)
         return lesson, near
 
@@ -79,8 +88,7 @@ class LessonFile:
         # The file comes with the repository, and a link could hand the agent any of the user's files.
         if not os.path.realpath(self.path).startswith(os.path.join(self.root, "")):
             raise LoreError(f"{self.path} leaves the project by a symlink", "make it a plain file")
-        data = read_if_there(self.path)
-        return data if decode(data)[1].startswith("utf") else readable(data).encode()
+        return read_if_there(self.path)
 
 
 def lessons_in(document: Markdown) -> list[Lesson]:
@@ -109,28 +117,35 @@ def _one_line(text: str) -> str:
     return text
 
 
-def _with_bullet(data: bytes, bullet: str) -> tuple[bytes, int]:
-    """The file with a new first lesson, and that lesson's line. The encoding and line ends are kept."""
-    text, encoding = decode(data) if plain_text(data).strip() else (_HEADER, "utf-8")
-    mark = "\ufeff" * text.startswith("\ufeff")
-    lines = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text.removeprefix(mark))
-    end = lines[0][len(lines[0].rstrip("\r\n")) :] or "\n"
-    document = Markdown(plain_text(text.encode()))
+def _with_bullet(file: Editable, bullet: str) -> tuple[bytes, int]:
+    """The file with a new first lesson, and that lesson's line. No byte that it had is changed."""
+    end = file.line_end
+    header = _HEADER.replace("\n", end)
+    mark = next((each for each in _MARKS if file.text.startswith(each)), "")
+    text = file.text.removeprefix(mark)
+    text += "" if text.strip() else header
+    lines = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
+    document = Markdown(plain_text(file.encoded(mark + text)))
     bullets = list(_bullets(document))
     first = next((line for line, words in bullets if _STAMP.match(words)), None)
     lists = [span(block) for block in document.blocks if block.type in LISTS]
     at = next((each.start for each in lists if first is None or first - 1 in each), len(lines))
     if at < len(lines):
         added = [lines[at][: len(lines[at]) - len(lines[at].lstrip(" "))] + bullet + end]
-    elif document.blocks and document.blocks[-1].type in ("fence", "html_block") and text != _HEADER:
+    elif document.blocks and document.blocks[-1].type in ("fence", "html_block") and not text.endswith(header):
         # A fence or comment that was never closed would swallow whatever follows it.
         at, added = span(document.blocks[-1]).start, [end, bullet + end, end]
     else:
-        lines[-1] = lines[-1].rstrip("\r\n") + end
+        lines[-1] += "" if lines[-1].endswith(("\r", "\n")) else end
         added = [end, bullet + end] if lines[-1].strip() else [bullet + end]
     line = at + 1 + (added[0] == end)
     text = mark + "".join(lines[:at] + added + lines[at:])
-    return text.encode(encoding), line
+    return file.encoded(text), line
+
+
+def _is_repeat(lesson: Lesson, text: str) -> bool:
+    """The same words, with whichever arrow."""
+    return lesson._replace(text=composed(lesson.text)).halves == lesson._replace(text=composed(text)).halves
 
 
 def _nearest(text: str, lessons: list[Lesson]) -> Lesson | None:
@@ -139,7 +154,7 @@ def _nearest(text: str, lessons: list[Lesson]) -> Lesson | None:
     def likeness(lesson: Lesson) -> tuple[float, bool]:
         others = _words(lesson.text)
         shared = 2 * len({*words} & {*others}) / max(1, len({*words}) + len({*others}))
-        return max(shared, SequenceMatcher(None, words, others).ratio()), lesson.text == text
+        return max(shared, SequenceMatcher(None, words, others).ratio()), _is_repeat(lesson, text)
 
     best = max(lessons, key=likeness, default=None)
     return best if best and likeness(best)[0] >= _NEAR else None

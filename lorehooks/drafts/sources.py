@@ -1,6 +1,8 @@
 """`note --from`: the draft that a label stands for, and how it joins what the user gives."""
 
+import contextlib
 import re
+from collections.abc import Iterator
 
 from lorehooks.audit import Workspace
 from lorehooks.drafts.draft import Draft
@@ -38,10 +40,17 @@ def note_from(workspace: Workspace, label: str, given: Note) -> Note:
     )
 
 
-def settle(label: str, learning_id: str) -> None:
-    """Discharge the finding, if it was an open one, that has become this learning."""
-    if (match := _FINDING.fullmatch(label)) and Ledger().get(int(match[1])).discharged is None:
-        Ledger().discharge(int(match[1]), learning_id)
+@contextlib.contextmanager
+def settlement(label: str, learning_id: str) -> Iterator[dict[str, bytes]]:
+    """If the draft is an open finding, the ledger's path and its content once discharged. It is locked meanwhile."""
+    match = _FINDING.fullmatch(label)
+    if not match:
+        yield {}
+        return
+    ledger, number = Ledger(), int(match[1])
+    with ledger.lock():
+        is_open = ledger.get(number).discharged is None
+        yield {ledger.path: ledger.with_discharged(number, learning_id)} if is_open else {}
 
 
 def _draft(workspace: Workspace, label: str) -> Draft:

@@ -1,12 +1,9 @@
-"""Reading and locking the files that several agents write at once."""
+"""Files that people edit too, and that lorehooks only adds to."""
 
-import contextlib
-import os
-from collections.abc import Iterator
+from typing import NamedTuple
 
 from lorehooks.errors import LoreError
-
-_WAIT_SECONDS = 30
+from lorehooks.text import decode
 
 
 def read_if_there(path: str) -> bytes:
@@ -19,15 +16,35 @@ def read_if_there(path: str) -> bytes:
         raise LoreError(f"cannot read {path}: {error.strerror}", "make it a file that you can read") from error
 
 
-@contextlib.contextmanager
-def locked(lock_file: str) -> Iterator[None]:
-    import filelock  # slow to import, and readers never need it
+class Editable(NamedTuple):
+    """A file's text, in a form that turns back into the very same bytes."""
 
-    os.makedirs(os.path.dirname(lock_file), exist_ok=True)
-    try:
-        with filelock.FileLock(lock_file, timeout=_WAIT_SECONDS):
-            yield
-    except filelock.Timeout as error:
-        raise LoreError(
-            f"another process has held {lock_file} for {_WAIT_SECONDS} seconds", "try again when it has ended"
-        ) from error
+    path: str
+    text: str
+    encoding: str
+
+    @classmethod
+    def of(cls, path: str, data: bytes) -> "Editable":
+        text, encoding = decode(data)
+        if "\0" in text:
+            raise LoreError(f"{path} is not text, so nothing was added", "save it as UTF-8, then try again")
+        if encoding.startswith("utf"):
+            return cls(path, text, encoding)
+        # Its encoding could only be guessed, so its bytes are carried as they are and only ASCII is put among them.
+        return cls(path, data.decode("ascii", "surrogateescape"), "ascii")
+
+    @property
+    def line_end(self) -> str:
+        return next((end for end in ("\r\n", "\n", "\r") if end in self.text), "\n")
+
+    def encoded(self, edited: str) -> bytes:
+        try:
+            return edited.encode(self.encoding, "surrogateescape")
+        except UnicodeEncodeError as error:
+            raise self.cannot_hold(edited[error.start]) from error
+
+    def cannot_hold(self, character: str) -> LoreError:
+        return LoreError(
+            f"{self.path} is not UTF-8, so there is no safe way to write `{character}` in it, and nothing was added",
+            "save it as UTF-8, then try again",
+        )

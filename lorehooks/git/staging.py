@@ -1,10 +1,23 @@
 """The two ways in which lorehooks changes the index. The hook itself never does."""
 
+import contextlib
+import os
 import tempfile
+import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from lorehooks.errors import LoreError
 from lorehooks.git.repo import Repo, split_paths
+from lorehooks.transaction import Transaction, locked, sheltered_children
+
+_INDEX_WAIT_SECONDS = 5
+_RETRY_SECONDS = 0.1
+
+
+def sole_writer(repo: Repo) -> contextlib.AbstractContextManager[None]:
+    """Held from reading a checkout's learnings to staging the edits, so that runs take turns."""
+    return locked(os.path.join(repo.git_dir, "LOREHOOKS_WRITER"))
 
 
 def is_ignored(repo: Repo, path: str) -> bool:
@@ -12,14 +25,19 @@ def is_ignored(repo: Repo, path: str) -> bool:
     return repo.ask("check-ignore", "--", f"./{path}", env={"GIT_LITERAL_PATHSPECS": "0"}) is not None
 
 
-def stage_files(repo: Repo, paths: Sequence[str]) -> None:
+def as_checked_out(repo: Repo, path: str, data: bytes) -> bytes:
+    """New content with the line ends and encoding that git would give it on disk; `core.safecrlf` takes no other."""
+    oid = repo.run("hash-object", "-w", "--no-filters", "--stdin", stdin=data).decode().strip()
+    return repo.run("cat-file", "--filters", f"--path={path}", oid)
+
+
+def stage_files(repo: Repo, paths: Sequence[str], transaction: Transaction) -> None:
     # Unlike `git add`, this also takes a path outside a sparse checkout's cone.
-    repo.run("update-index", "--add", "--", *paths)
+    _update_index(repo, ["--add", "-z", "--stdin"], paths, transaction)
 
 
-def stage_contents(repo: Repo, contents: Mapping[str, bytes]) -> None:
+def stage_contents(repo: Repo, contents: Mapping[str, bytes], transaction: Transaction) -> None:
     """Replace the staged content of tracked files, whatever is on disk."""
-
     folders = {path.rpartition("/")[0] for path in contents}
     listing = (record.split("\t", 1) for record in split_paths(repo.run("ls-files", "-z", "-t", "-s", "--", *folders)))
     staged = {path: fields.split(" ") for fields, path in listing}
@@ -29,13 +47,35 @@ def stage_contents(repo: Repo, contents: Mapping[str, bytes]) -> None:
             copy.write_bytes(content)
         names = b"".join(bytes(copy) + b"\n" for copy in copies)
         oids = repo.run("hash-object", "-w", "--no-filters", "--stdin-paths", stdin=names).decode().split()
-    records = [f"{staged[path][1]} {oid}\t{path}" for path, oid in zip(contents, oids, strict=True)]
-    repo.run("update-index", "-z", "--index-info", stdin=_nul_separated(records))
-    if omitted := [path for path in contents if staged[path][0] == "S"]:
-        repo.run("update-index", "-z", "--skip-worktree", "--stdin", stdin=_nul_separated(omitted))
+    # All in one command, so that the index takes every edit or none.
+    records, omitted_entries, omitted = [], [], []
+    for path, oid in zip(contents, oids, strict=True):
+        tag, mode = staged[path][:2]
+        if tag == "S":  # outside a sparse checkout, where it must stay
+            omitted_entries += ["--cacheinfo", f"{mode},{oid},{path}"]
+            omitted.append(f"./{path}")
+        else:
+            records.append(f"{mode} {oid}\t{path}")
+    marks = ["--skip-worktree", *omitted] if omitted else []
+    _update_index(repo, [*omitted_entries, *marks, "-z", "--index-info"], records, transaction)
     # The new entries have no `stat`, and until they do, `git merge --abort` takes the files for edited.
     repo.ask("update-index", "-q", "--refresh")
 
 
-def _nul_separated(items: Sequence[str]) -> bytes:
-    return "".join(f"{item}\0" for item in items).encode("utf-8", "surrogateescape")
+def _update_index(repo: Repo, options: Sequence[str], records: Sequence[str], transaction: Transaction) -> None:
+    """Editors and other git commands hold `index.lock` for a moment, and git does not wait for it."""
+    stdin = "".join(f"{record}\0" for record in records).encode("utf-8", "surrogateescape")
+    deadline = time.monotonic() + _INDEX_WAIT_SECONDS
+    while True:
+        transaction.stop_if_asked()
+        try:
+            with sheltered_children():
+                repo.run("update-index", *options, stdin=stdin)
+            return
+        except LoreError as error:
+            if ".lock" not in error.cause:  # the file's name is the same in every language
+                raise
+            if time.monotonic() > deadline:
+                remedy = "nothing was changed, so try again when the other git command has ended"
+                raise LoreError(error.cause, remedy) from error
+        time.sleep(_RETRY_SECONDS)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from lorehooks.errors import LoreError
+from lorehooks.learnings.frontmatter import Scalar
 from lorehooks.learnings.parse import parse_learning, touch_places
 from lorehooks.learnings.write import double_quoted
 from lorehooks.model import Name
@@ -15,7 +16,10 @@ _PLAIN = re.compile(r"(?=.*[./#])[^\W\d][\w./#$-]*")
 
 
 def repointed(file: str, data: bytes, moves: Mapping[tuple[str, Name], str]) -> bytes:
-    """The file with each touch whose target is in `moves` replaced, in the same quoting and encoding."""
+    """The file with each touch whose target is in `moves` replaced, in the same quoting and encoding.
+
+    One whose new place is listed already is taken out.
+    """
     learning = parse_learning(file, data)[0]
     if not learning:
         return data
@@ -23,21 +27,44 @@ def repointed(file: str, data: bytes, moves: Mapping[tuple[str, Name], str]) -> 
     if is_legacy := not encoding.startswith("utf"):
         # Character for character like `readable`, and still the same bytes when encoded.
         text, encoding = data.decode("utf-8", "surrogateescape"), "utf-8"
-    for place in reversed(touch_places(readable(data))):
-        try:
-            to = moves.get(parse_touch(place.value).target)
-        except ValueError:
-            continue
-        if to:
-            old = text[place.start : place.end]
-            end = place.start + len(old.rstrip())  # a block scalar's span takes in its line end
-            text = text[: place.start] + _quoted_like(old, to, is_legacy) + text[end:]
+    places = touch_places(readable(data))
+    targets = [_target(place.value) for place in places]
+    listed = {target for target in targets if target not in moves}
+    edits: list[tuple[Scalar, str | None]] = []
+    for place, target in zip(places, targets, strict=True):
+        if target and target in moves:
+            is_listed = _target(moves[target]) in listed
+            edits.append((place, None if is_listed else moves[target]))
+            listed.add(_target(moves[target]))
+    for place, to in reversed(edits):
+        old = text[place.start : place.end]
+        end = place.start + len(old.rstrip())  # a block scalar's span takes in its line end
+        before, after = text[: place.start], text[end:]
+        text = before + _quoted_like(old, to, is_legacy) + after if to else _without_item(before, after)
     edited = text.encode(encoding, "surrogateescape")
     result = parse_learning(file, edited)[0]
-    meant = [parse_touch(moves.get(touch.target, touch.written)).target for touch in learning.touches]
-    if not result or [touch.target for touch in result.touches] != meant or result.title != learning.title:
+    meant = {_target(moves.get(touch.target, touch.written)) for touch in learning.touches}
+    if not result or {touch.target for touch in result.touches} != meant or result.title != learning.title:
         raise LoreError(f"editing {file} would change how the rest of it reads", "edit its `touches` by hand")
     return edited
+
+
+def _target(written: str) -> tuple[str, Name] | None:
+    try:
+        return parse_touch(written).target
+    except ValueError:
+        return None
+
+
+def _without_item(before: str, after: str) -> str:
+    """The text around a list's item, joined without its dash or comma. A comment beside it stays."""
+    if dash := re.search(r"(?<=[\r\n])([ \t]*)[-*]\s+\Z", before):
+        if line_end := re.match(r"[ \t]*(?:\r\n?|\n)", after):
+            return before[: dash.start()] + after[line_end.end() :]
+        return before[: dash.end(1)] + after.lstrip(" \t")
+    if comma := re.match(r"\s*,\s*", after):
+        return before + after[comma.end() :]
+    return re.sub(r",\s*\Z", "", before) + after
 
 
 def _quoted_like(old: str, new: str, is_legacy: bool) -> str:

@@ -50,13 +50,26 @@ def learning_text(learning: Learning, sections: Mapping[str, str]) -> str:
     )
 
 
-def file_name(learning: Learning, attempt: int) -> str:
-    """`DATE-slug-author.md`, and `-2` and so on after a first attempt."""
-    parts = (learning.date, _slug(learning.title, 50) or "learning", _slug(learning.author, 24))
-    return "-".join(filter(None, parts)) + (f"-{attempt}" if attempt > 1 else "") + ".md"
+def file_name(learning: Learning) -> str:
+    """`DATE-slug-author-ID.md`. The id is random, so no other run or branch picks the same name."""
+    slugs = (_slug(learning.title, 50) or "learning", _slug(learning.author, 24))
+    return "-".join(filter(None, (learning.date, *slugs, learning.id.removeprefix("l-")))) + ".md"
 
 
-def _slug(text: str, most: int) -> str:
-    letters = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    slug = "-".join(re.findall(r"[a-z0-9]+", letters.lower()))
-    return slug if len(slug) <= most else slug[: most + 1].rpartition("-")[0] or slug[:most]
+def _slug(text: str, most_bytes: int) -> str:
+    words = "".join(map(_slug_character, unicodedata.normalize("NFKC", text).casefold())).split()
+    # Casefolding may split a letter from its accent, and macOS would put them together again.
+    slug = unicodedata.normalize("NFC", "-".join(word for word in words if any(map(str.isalnum, word)))).encode()
+    if len(slug) > most_bytes:
+        slug = slug[: most_bytes + 1].rpartition(b"-")[0] or slug[:most_bytes]
+    return slug.decode(errors="ignore")
+
+
+def _slug_character(character: str) -> str:
+    """Latin letters lose their accents, other scripts stay as they are, and all else divides words."""
+    if unicodedata.name(character, "").startswith(("COMBINING", "VARIATION")):
+        return ""
+    if unicodedata.category(character)[0] not in "LMN":
+        return " "
+    base = unicodedata.normalize("NFD", character)[0]
+    return base if base.isascii() else character

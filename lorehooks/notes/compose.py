@@ -14,6 +14,7 @@ from lorehooks.learnings.document import sections_of
 from lorehooks.learnings.lore import Lore
 from lorehooks.lookup import find_learning, remote_lores
 from lorehooks.model import Learning, Touch
+from lorehooks.notes.folders import folder_for
 from lorehooks.notes.touches import TouchChecker
 
 _PLACEHOLDER = re.compile(r"<(advice|reason|title|text|path|path#symbol|symbol|id)>", re.IGNORECASE)
@@ -34,6 +35,7 @@ class Page(NamedTuple):
 
     learning: Learning
     sections: Mapping[str, str]
+    folder: str = ""
 
 
 def compose(workspace: Workspace, note: Note) -> tuple[list[Page], list[str]]:
@@ -47,7 +49,7 @@ def compose(workspace: Workspace, note: Note) -> tuple[list[Page], list[str]]:
         _check_not_replaced(learning, [workspace.lore, *remotes])
     blank = Learning("", "", "", author=_author(workspace), date=_date_after(olds))
     if note.retire is not None:
-        return [_retirement(blank, old, note.retire) for old in olds], []
+        return [_retirement(workspace, blank, old, note.retire) for old in olds], []
 
     checker = TouchChecker(workspace)
     touches = [checker.checked(typed) for typed in note.touches]
@@ -63,7 +65,7 @@ def compose(workspace: Workspace, note: Note) -> tuple[list[Page], list[str]]:
         source=note.source,
     )
     old_sections = _merged(sections_of(lore.body(old)) for old, lore in found.values())
-    page = Page(learning, {**old_sections, **note.sections})
+    page = Page(learning, {**old_sections, **note.sections}, folder_for(workspace, learning, olds[0] if olds else None))
     if len(olds) == 1:
         lost_a_touch = len(inherited) < len(olds[0].touches)
         # To name code that remains is to say that the advice holds without the code that is gone.
@@ -72,7 +74,7 @@ def compose(workspace: Workspace, note: Note) -> tuple[list[Page], list[str]]:
             _check_adds_something(page, old, lost_a_touch=lost_a_touch)
     if not learning.touches and not learning.standing:
         checker.warnings.append("this learning names no code, so the gate does not guard it; `--touches` names some")
-    retirements = [_retirement(blank, old, f"Merged into {learning.id}.") for old in olds[1:]]
+    retirements = [_retirement(workspace, blank, old, f"Merged into {learning.id}.") for old in olds[1:]]
     return [page, *retirements], checker.warnings
 
 
@@ -131,9 +133,9 @@ def _check_adds_something(new: Page, old: Page, *, lost_a_touch: bool) -> None:
         raise LoreError(f"this successor would only repeat {old.learning.id}", remedy)
 
 
-def _retirement(blank: Learning, old: Learning, reason: str) -> Page:
+def _retirement(workspace: Workspace, blank: Learning, old: Learning, reason: str) -> Page:
     learning = blank._replace(id=_new_id(), title=f"Retired: {old.title}", status="retired", replaces=old.id)
-    return Page(learning, {"": reason})
+    return Page(learning, {"": reason}, folder_for(workspace, old, old))
 
 
 def _merged(every: Iterable[dict[str, str]]) -> dict[str, str]:

@@ -15,6 +15,7 @@ from lorehooks.learnings.parse import parse_learning
 from lorehooks.notes.compose import Note
 from lorehooks.templating import render
 from lorehooks.text import readable
+from lorehooks.transaction import locked
 
 _KEYS = ("title", "touches", "standing", "replaces")
 
@@ -22,7 +23,12 @@ _KEYS = ("title", "touches", "standing", "replaces")
 @contextlib.contextmanager
 def edited_note(repo: Repo) -> Iterator[Note]:
     """The text is kept until the block succeeds, so after a typo the next `note` opens it again."""
-    path = os.path.join(repo.git_dir, "LOREHOOKS_NOTE.md")
+    busy = LoreError("another `lorehooks note` has its editor open", "finish that one, or give a title and options")
+    with locked(os.path.join(repo.git_dir, "LOREHOOKS_EDITOR"), refusal=busy):
+        yield from _edited(os.path.join(repo.git_dir, "LOREHOOKS_NOTE.md"))
+
+
+def _edited(path: str) -> Iterator[Note]:
     blank = render("blank-learning.md.j2").encode()
     if not os.path.exists(path):
         write_atomically(path, blank)

@@ -1,53 +1,51 @@
 """Writing and staging new learnings: all of them, or none."""
 
-import contextlib
-import itertools
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from lorehooks.atomic import write_atomically
+from lorehooks.atomic import remove_leftovers
 from lorehooks.audit import Workspace
 from lorehooks.errors import LoreError
-from lorehooks.git.staging import is_ignored, stage_files
+from lorehooks.git.repo import Repo
+from lorehooks.git.staging import as_checked_out, is_ignored, sole_writer, stage_files
 from lorehooks.learnings.parse import parse_learning
 from lorehooks.learnings.rows import MAX_BYTES
 from lorehooks.learnings.write import file_name, learning_text
 from lorehooks.model import Learning
-from lorehooks.notes.compose import Page
+from lorehooks.notes.compose import Note, Page, compose
+from lorehooks.transaction import Transaction
 
 
-def save(workspace: Workspace, pages: Sequence[Page]) -> list[Learning]:
-    repo, folder = workspace.repo, _folder(workspace)
-    saved: list[Learning] = []
-    try:
-        for learning, sections in pages:
-            files = (f"{folder}/{file_name(learning, attempt)}" for attempt in itertools.count(1))
-            file = next(f for f in files if f not in workspace.lore.rows and not os.path.lexists(repo.path(f)))
-            if not saved and is_ignored(repo, file):
-                raise LoreError(f"git ignores {folder}/", "learnings are committed, so take it out of .gitignore")
-            data = learning_text(learning, sections).encode()
-            _check_readable(file, data)
-            write_atomically(repo.path(file), data)
-            saved.append(learning._replace(file=file))
-        stage_files(repo, [learning.file for learning in saved])
-    except BaseException:
-        for learning in saved:
-            with contextlib.suppress(OSError):
-                os.unlink(repo.path(learning.file))
-        raise
+def write_note(repo: Repo, note: Note) -> tuple[list[Learning], list[str]]:
+    """The learnings that were saved, and warnings for the user."""
+    with sole_writer(repo):
+        pages, warnings = compose(Workspace(repo), note)
+        return save(repo, pages), warnings
+
+
+def save(repo: Repo, pages: Sequence[Page], along_with: Mapping[str, bytes] | None = None) -> list[Learning]:
+    """The caller is the `sole_writer`. `along_with` has files outside git that stand or fall with the learnings."""
+    saved = [page.learning._replace(file=f"{page.folder}/{file_name(page.learning)}") for page in pages]
+    for folder, file in {os.path.dirname(learning.file): learning.file for learning in saved}.items():
+        _check_folder(repo, folder, file)
+        remove_leftovers(repo.path(folder))
+    contents = {}
+    for learning, page in zip(saved, pages, strict=True):
+        data = learning_text(learning, page.sections).encode()
+        _check_readable(learning.file, data)
+        contents[repo.path(learning.file)] = as_checked_out(repo, learning.file, data)
+    with Transaction() as transaction:
+        for path, data in {**contents, **(along_with or {})}.items():
+            transaction.write(path, data)
+        stage_files(repo, [learning.file for learning in saved], transaction)
     return saved
 
 
-def _folder(workspace: Workspace) -> str:
-    """The first learnings folder that exists, so a repository with only Trail's keeps using it."""
-    folders = workspace.lore.settings.folders
-    exists = (f for f in folders if os.path.isdir(workspace.repo.path(f)) or workspace.tree.entry(f))
-    folder = next(exists, folders[0])
-    if os.path.realpath(workspace.repo.path(folder)) != os.path.normpath(
-        f"{os.path.realpath(workspace.repo.root)}/{folder}"
-    ):
+def _check_folder(repo: Repo, folder: str, file: str) -> None:
+    if os.path.realpath(repo.path(folder)) != os.path.normpath(f"{os.path.realpath(repo.root)}/{folder}"):
         raise LoreError(f"{folder} is behind a symlink, where the gate would not read it", "make it a plain folder")
-    return folder
+    if is_ignored(repo, file):
+        raise LoreError(f"git ignores {folder}/", "learnings are committed, so take it out of .gitignore")
 
 
 def _check_readable(file: str, data: bytes) -> None:

@@ -89,11 +89,37 @@ class TouchChecker:
         return tracer.before.probe(touch).status == "holds" and tracer.after.probe(touch).status == "missing"
 
     def inherited(self, predecessors: Iterable[Learning]) -> Iterator[Touch]:
-        """Their touches that still hold, moved ones at their new place."""
+        """Their touches that still hold, moved ones at their new place. Each of the others gets a warning."""
         for learning in predecessors:
             for touch in learning.touches:
-                if to := self._now(touch):
+                to = self._now(touch)
+                if to == touch.written:
+                    yield self._pinned(touch, learning)
+                elif to:
                     yield parse_touch(to)
+                elif (warning := self._why_dropped(touch)) not in self.warnings:
+                    self.warnings.append(warning)
+
+    def _pinned(self, touch: Touch, learning: Learning) -> Touch:
+        """With the qualified name of what it named before this change, which may give its short name to another."""
+        now = self._workspace.prober
+        is_committed = self._workspace.head.entry(learning.file) is not None
+        before = self._staged.before if self._staged and is_committed else now
+        names = before.probe(touch).names or now.probe(touch).names
+        if len(names) != 1 or names[0] == touch.symbol or not can_spell(touch.path, names[0]):
+            return touch
+        pinned = parse_touch(spell(touch.path, names[0]))
+        return pinned if now.probe(pinned).status == "holds" else touch
+
+    def _why_dropped(self, touch: Touch) -> str:
+        dropped = f"the successor drops `{touch.written}`"
+        is_in_index = self._staged and self._staged.after.probe(touch).status == "holds"
+        if is_in_index and self._workspace.prober.probe(touch).status == "missing":
+            return (
+                f"{dropped}, which is deleted on disk though that is not staged; "
+                "if the code is to stay, restore it and add the touch to the new file"
+            )
+        return f"{dropped}, which is gone"
 
     def _now(self, touch: Touch) -> str | None:
         staged = self._staged

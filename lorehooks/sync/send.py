@@ -15,6 +15,7 @@ from lorehooks.atomic import write_atomically
 from lorehooks.errors import LoreError
 from lorehooks.git.repo import Repo
 from lorehooks.sync.payload import Payload, fingerprint
+from lorehooks.transaction import locked
 
 TOKEN_VARIABLE = "LOREHOOKS_SYNC_TOKEN"
 
@@ -42,6 +43,12 @@ def send(repo: Repo, payload: Payload, url: str, token: str, *, force: bool = Fa
     """Whether it was sent: not so if unchanged. Only a send that the server accepts is recorded."""
     name = hashlib.sha256(f"{url} {token}".encode()).hexdigest()[:32]
     file = os.path.join(repo.common_dir, "lorehooks", "sync", name + ".json")
+    # Runs take turns, so that the record is of the payload that the server took last.
+    with locked(file + ".lock"):
+        return _send_if_due(repo, payload, url, token, file, force)
+
+
+def _send_if_due(repo: Repo, payload: Payload, url: str, token: str, file: str, force: bool) -> bool:
     last = _read_record(file)
     branch = repo.ask("symbolic-ref", "-q", "HEAD")
     paths = [item["path"] for item in payload["learnings"] if not item["ref"]]

@@ -177,3 +177,50 @@ def test_a_bad_file_saves_nothing(shop, bad):
     shop.write("binary.md", b"\x89PNG\0\0\0\0")
     assert bad in shop.lore("import", "CLAUDE.md", bad, "--write", code=2).stderr
     assert not (shop.root / ".lore").exists()
+
+
+@pytest.mark.parametrize(
+    "front_matter",
+    [
+        "---\ntitle: Retry with the original key\n---",
+        '---\nid: 7\ntitle: "ADR-007: Retry with the original key"\n---',
+        "---\nid: 7\ntitle: >-\n  Retry with\n  the original key\n---",
+        '+++\ntitle = "Retry with the original key"\n+++',
+    ],
+)
+def test_a_title_in_front_matter_reads_as_the_first_heading(shop, front_matter):
+    body = RECORD[RECORD.index("## Context") :]
+    shop.write("adr.md", f"{front_matter}\n{body}")
+    (proposal,) = shop.json("import", "adr.md")["proposals"]
+    assert proposal["title"] == "Retry with the original key"
+    assert "Customers were billed twice." in shop.note("--from", proposal["draft"])[1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "@../AGENTS.md\n",
+        "# Rules\n\nFollow @../AGENTS.md.\n",
+        "../AGENTS.md",
+        '--8<-- "AGENTS.md"\n',
+        '{%\n   include-markdown "../AGENTS.md"\n%}\n',
+        "{{#include ../AGENTS.md}}\n",
+        "```{include} ../AGENTS.md\n```\n",
+        ".. include:: ../AGENTS.md\n",
+    ],
+)
+def test_an_included_document_is_read_once(shop, text):
+    shop.write("web/CLAUDE.md", text)
+    shop.write("AGENTS.md", "@web/CLAUDE.md\n@docs/my\\ rules.md\n")
+    shop.write("docs/my rules.md", "- Never round before `to_cents`\n")
+    assert [each["draft"] for each in shop.json("import", "web/CLAUDE.md")["proposals"]] == [
+        "import:docs/my rules.md:1"
+    ]
+
+
+def test_an_include_in_code_or_outside_the_repository_is_not_read(shop):
+    for file in ("AGENTS.md", "../private.md", "dist/built.md"):
+        shop.write(file, "- Never round before `to_cents`\n")
+    shop.write("CLAUDE.md", "`a @AGENTS.md b`\n\n```\n@AGENTS.md\n```\n\n@../private.md @dist/built.md @someone\n")
+    done = shop.lore("import", "CLAUDE.md")
+    assert ("to_cents" in done.stdout, done.stderr.count("CLAUDE.md includes")) == (False, 2)

@@ -33,7 +33,7 @@ def test_lessons_are_added_newest_first(repo):
     bullets = re.findall(r"(?m)^- \[\d{4}-\d\d-\d\d \d\d:\d\d\] (.*)$", repo.read(FILE))
     assert bullets == ["--force pushed a -> b → Use a lease", "Forgot the migration → Run it first"]
     assert re.match(r"lesson:2 .*lease\nlesson:1 .*first\n$", repo.lore("lessons").stdout)
-    assert repo.git("status", "--porcelain", "-uall", "MEMORY") == f"?? {FILE}"
+    assert repo.git("status", "--porcelain", "-uall", "MEMORY") == f"A  MEMORY/.gitattributes\n?? {FILE}"
 
 
 @pytest.mark.parametrize(("encoding", "end"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])
@@ -65,7 +65,7 @@ def test_pasted_bullets_and_mixed_encodings(repo):
     file = LessonFile(str(repo.root))
     file.add("zero", "0")
     assert [each.halves[0] for each in file.read()[0]] == ["zero", "one", "two", "three", "café"]
-    assert pasted in repo.read(FILE)
+    assert (repo.root / FILE).read_bytes().endswith(pasted.encode() + b"- caf\xe9 -> 4\n")
 
 
 def test_duplicates_are_pointed_out(repo):
