@@ -78,6 +78,7 @@ class Fate(NamedTuple):
     now: Site | None = None  # in the snapshot after
     suggestions: tuple[str, ...] = ()
     pinned: Name = ()  # the qualified name that the touch resolved to before
+    is_cut_short: bool = False  # it is `gone`, but the search for a move ran out of budget
 
 
 class Verdict(NamedTuple):

@@ -50,7 +50,9 @@ class Tracer:
         if not touch.symbol:
             return self._path(touch, was, now)
         if not was.names:
-            return self._unparsed_symbol(touch, was, now) if now.status == "missing" else None
+            if now.status == "missing":
+                return self._unparsed_symbol(touch, was, now)
+            return None if now.names else self._hidden_symbol(touch, was, now)
         if was.path == now.path and was.path not in self.changes:
             return None
         return self._declared_symbol(was, now)
@@ -83,7 +85,8 @@ class Tracer:
         if to and can_spell(to):
             return Fate("moved", "path", f"{touch.path} is now {to}", kind, to + slash, Site(was.path), Site(to))
         suggestions = tuple(path + slash for path in candidates if can_spell(path))
-        return Fate("gone", "path", f"{touch.path} was deleted", kind, was=Site(was.path), suggestions=suggestions)
+        fate = Fate("gone", "path", f"{touch.path} was deleted", kind, was=Site(was.path), suggestions=suggestions)
+        return _cut_short(fate) if self._files.is_cut_short(was.path) else fate
 
     def _differs(self, was: Presence, now: Presence) -> bool:
         assert was.entry and now.entry
@@ -101,7 +104,19 @@ class Tracer:
         to = None if now.entry else self._files.follow(was.path)[0]
         if to and can_spell(to, touch.symbol) and self.after.probe(touch._replace(path=to)).status != "missing":
             return Fate("moved", rule, f"{touch.path} is now {to}", "symbol", spell(to, touch.symbol), site, Site(to))
-        return Fate("gone", rule, now.detail, "symbol", was=site)
+        fate = Fate("gone", rule, now.detail, "symbol", was=site)
+        return _cut_short(fate) if not (now.entry or to) and self._files.is_cut_short(was.path) else fate
+
+    def _hidden_symbol(self, touch: Touch, was: Presence, now: Presence) -> Fate | None:
+        """Only the word is found, before and after. Where a syntax error is the cause, its header must stay too."""
+        if was.path == now.path and was.path not in self.changes:
+            return None
+        from lorehooks.symbols.headers import loses_header
+
+        old, new, word = self.before.outline(was.path), self.after.outline(now.path), touch.symbol[-1]
+        if not (old and new and loses_header(word, old, new)):
+            return None
+        return Fate("gone", "word", f"`{'.'.join(touch.symbol)}` was deleted", "symbol", was=old.word_site(word))
 
     def _declared_symbol(self, was: Presence, now: Presence) -> Fate | None:
         old = self.before.outline(was.path)
@@ -122,7 +137,7 @@ class Tracer:
             if name in lost:
                 detail = "was deleted, though another of that name remains"
             elif name not in new.declarations:
-                rule, detail = "word", "is hidden by a syntax error, so only its name was looked for"
+                rule, detail = "word", "is hidden by a syntax error, so only its header was looked for"
             elif old.body(name).fingerprint != new.body(name).fingerprint:
                 detail = "has a different body or signature"
             else:
@@ -139,10 +154,16 @@ class Tracer:
         to, candidates = self._symbols.follow((old.path, name))
         new = self.after.outline(to[0]) if to else None
         if not (to and new and can_spell(*to)):
-            return fate._replace(suggestions=tuple(spell(*place) for place in candidates if can_spell(*place)))
+            fate = fate._replace(suggestions=tuple(spell(*place) for place in candidates if can_spell(*place)))
+            return _cut_short(fate) if self._symbols.is_cut_short((old.path, name)) else fate
         body = "unchanged" if new.body(to[1]).is_same_as(old.body(name)) else "edited"
         detail = f"{label} is now {spell(*to)}; the body is {body}"
         return fate._replace(state="moved", detail=detail, to=spell(*to), now=new.site(to[1]))
+
+
+def _cut_short(fate: Fate) -> Fate:
+    detail = f"{fate.detail}; the search for a move was cut short, as the change is too large"
+    return fate._replace(detail=detail, is_cut_short=True)
 
 
 def _lost_by(name: Name, old: "Outline", new: "Outline | None") -> Rule | None:
@@ -151,7 +172,12 @@ def _lost_by(name: Name, old: "Outline", new: "Outline | None") -> Rule | None:
         return "declaration"
     if new.surviving(name, old):
         return None
-    # Errors that did not hide it before do not hide it now: some valid code is beyond a grammar.
-    if new.language and (name in new.declarations or new.errors <= old.errors):
+    if not new.language:
+        return None if new.word_site(name[-1]) else "word"
+    if not new.has_error:
         return "declaration"
-    return None if new.word_site(name[-1]) else "word"
+    from lorehooks.symbols.headers import is_hidden
+
+    if is_hidden(name, old, new):
+        return None
+    return "declaration" if name in new.declarations or new.errors <= old.errors else "word"

@@ -71,6 +71,12 @@ MOVES = {
         {"a.py": GATEWAY_WITHOUT_RETRY + "class Retrier:" + RETRY},
         "a.py#Retrier.retry",
     ),
+    "a one-liner to a base class": (
+        "a.py#App.hook",
+        {"a.py": "class App:\n  def hook(self, f): self.hooks.append(f)\n  size = 1\n"},
+        {"a.py": "class App:\n  size = 1\n", "b.py": "class Base:\n  def hook(self, f): self.hooks.append(f)\n"},
+        "b.py#Base.hook",
+    ),
     "function to method": (
         "a.py#to_cents",
         {"a.py": CENTS},
@@ -254,3 +260,33 @@ def test_a_new_file_mode_is_no_change(repo):
     repo.commit()
     repo.git("update-index", "--chmod=+x", "a.py")
     assert repo.states(stage=False) == {}
+
+
+# A type with a one-line method. Its words are the type, the method and the field that it reads.
+ONE_LINERS = {
+    "rs": "impl %s { pub fn %s<Q: Hash + Eq>(&self, key: &Q) -> Option<&Item> { self.%s.get(key) } }",
+    "py": "class %s:\n  def %s(self, key: str) -> Optional[Item]:\n    return self.%s.get(key)\n",
+    "go": "package a\nfunc (s *%s) %s(key string) (*Item, error) { return s.%s.Get(key) }",
+    "js": "class %s { %s(key, fallback) { return this.%s.get(key, fallback) } }",
+    "ts": "class %s { %s = (key: string): Item | undefined => this.%s.get(key) }",
+    "java": "class %s { public Optional<Item> %s(final String key) { return this.%s.get(key); } }",
+    "kt": "class %s {\n fun %s(key: String): Optional<Item> = this.%s.get(key)\n}\n",
+    "cs": "class %s { public Task<Item> %s(string key) => this.%s.Get(key); }",
+    "cc": "const Item &%s::%s(const std::string &key) const { return this->%s.at(key); }",
+    "rb": "class %s\n def %s(key, fallback = nil)\n  @%s.fetch(key, fallback)\n end\nend\n",
+    "php": "<?php class %s { public function %s(string $key): ?Item { return $this->%s->get($key); } }",
+}
+
+
+@pytest.mark.parametrize("ending", ONE_LINERS)
+@pytest.mark.parametrize("field", ["items", "rows"])
+def test_a_like_one_liner_with_another_name_type_and_file_is_no_move(repo, ending, field):
+    code, old, new = ONE_LINERS[ending], f"a.{ending}", f"b.{ending}"
+    after = {old: "", new: code % ("Cache", "lookup", field)}
+    verdict = verdict_after(repo, f"{old}#Shelf.book", {old: code % ("Shelf", "book", "items")}, after)
+    assert (verdict["state"], verdict["to"]) == ("gone", None)
+
+
+def test_a_one_liner_that_is_only_renamed_is_followed(repo):
+    before, after = (ONE_LINERS["rs"] % ("Shelf", name, "items") for name in ("book", "lookup"))
+    assert verdict_after(repo, "a.rs#Shelf.book", {"a.rs": before}, {"a.rs": after})["to"] == "a.rs#Shelf.lookup"

@@ -3,21 +3,22 @@
 Git's rename detection is not used: it picks one of several equal candidates, and gives up on large changes.
 """
 
+import math
 import re
 from collections import Counter
 from functools import cache, cached_property
 from posixpath import basename
 
-from lorehooks.git.snapshot import FILE, Changes, Snapshot, ancestors
+from lorehooks.git.snapshot import Changes, Snapshot, ancestors
+from lorehooks.moves.budget import affordable, file_sizes
 from lorehooks.moves.likeness import SketchIndex, clear_winner, likeness, sketch
-from lorehooks.probe import MAX_SOURCE_BYTES
 from lorehooks.progress import with_progress
 
 _TOKEN = re.compile(rb"\w+|[^\w\s]")
 _ALIKE, _ALIKE_WITH_SAME_NAME = 0.7, 0.5
 _FEWEST_TOKENS = 12  # to tell a small file's edit from another small file
 _MOST_NAMESAKES = 6
-_KEPT_BYTES = 32 * 1024 * 1024  # a file is compared several times, and asking git again costs more than comparing
+_MOST_SIZE_RATIO = 4  # between two files that could be alike
 
 Found = tuple[str | None, list[str]]  # the one clear new place, or else the candidates
 
@@ -32,7 +33,8 @@ class _Side:
         self.by_name: dict[str, list[str]] = {}
         self.by_folder: dict[str, list[str]] = {}
         self.by_ending = cache(self._by_ending)
-        self._small: dict[str, bytes] = {}
+        # A file is compared several times, and asking git again costs more than comparing. The budget bounds this.
+        self._read = cache(snapshot.read)
         for path, oid in oids.items():
             self.by_oid.setdefault(oid, []).append(path)
             self.by_name.setdefault(basename(path), []).append(path)
@@ -46,13 +48,23 @@ class _Side:
             table.setdefault(tuple(path.split("/")[-size:]) if size else (), []).append(path)
         return table
 
+    @cached_property
+    def sizes(self) -> dict[str, int]:
+        return file_sizes(self.snapshot, self.oids)
+
+    @cached_property
+    def _searched(self) -> set[str]:
+        return set(affordable(self.sizes))
+
+    def skips(self, path: str) -> bool:
+        return path in self.sizes and path not in self._searched
+
+    @cached_property
+    def smallest_skipped(self) -> float:
+        return min((size for path, size in self.sizes.items() if self.skips(path)), default=math.inf)
+
     def tokens(self, path: str) -> list[bytes]:
-        data = self._small.get(path)
-        if data is None:
-            entry = self.snapshot.entry(path)
-            data = self.snapshot.read(path, MAX_SOURCE_BYTES) if entry and entry.kind == FILE else None
-            if data and len(data) * len(self.oids) <= _KEPT_BYTES:
-                self._small[path] = data
+        data = self._read(path) if path in self._searched else None
         return _TOKEN.findall(data) if data and b"\0" not in data else []
 
     @cached_property
@@ -97,6 +109,15 @@ class FileMoves:
                 return to, []
         return None, candidates[:_MOST_NAMESAKES]
 
+    def is_cut_short(self, path: str) -> bool:
+        """Whether the budget left out a comparison that could have found this file or folder."""
+        if path not in self._deleted.oids:
+            return any(map(self.is_cut_short, self._deleted.by_folder.get(path, [])))
+        if not self._added.oids or self._deleted.oids[path] in self._added.by_oid:
+            return False
+        size = self._deleted.sizes.get(path, 0)
+        return self._deleted.skips(path) or self._added.smallest_skipped <= size * _MOST_SIZE_RATIO
+
     def copied_from(self, path: str) -> str | None:
         """The deleted file that an added one is, byte for byte and beyond doubt."""
         oid = self._added.oids.get(path)
@@ -111,6 +132,8 @@ class FileMoves:
         scores = self._added.scores(path, tokens) if tokens else {}
         scores = {other: score for other, score in scores.items() if not self.copied_from(other)}
         to = clear_winner(scores)
+        if to and basename(to) != basename(path) and self.is_cut_short(path):
+            return None, list(scores)  # a better match may be among the files left out
         if to and len(self._deleted.oids) > 1:
             rivals = self._deleted.scores(to, self._added.tokens(to))
             if max(rivals.values(), default=0) > scores[to]:
@@ -135,7 +158,8 @@ class FileMoves:
         voters = 0
         for path in self._deleted.by_folder.get(folder, []):
             to, candidates = self._by_content(path)
-            voters += bool(to or not candidates)
+            may_have_moved = candidates or (basename(path) in self._added.by_name and self.is_cut_short(path))
+            voters += bool(to or not may_have_moved)
             inside = path[len(folder) :]
             if to and to.endswith(inside):
                 votes[to.removesuffix(inside)] += 1

@@ -1,18 +1,44 @@
 """The declarations that a change adds, or those that it removes, indexed for comparison."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
 
 from lorehooks.model import Name
+from lorehooks.moves.budget import MOST_DECLARATIONS, MOST_LARGE_BYTES, MOST_TOKENS, affordable, file_sizes
 from lorehooks.moves.likeness import SketchIndex, sketch
 from lorehooks.probe import Prober
 from lorehooks.progress import with_progress
 from lorehooks.symbols.fingerprint import Body
+from lorehooks.symbols.headers import is_hidden
 from lorehooks.symbols.outline import Outline
 
 Place = tuple[str, Name]
 
 _MOST_OF_A_KIND = 12
+
+
+class _Index:
+    """Declarations by what makes them worth comparing, as many as the budget allows."""
+
+    def __init__(self, bodies: Iterable[tuple[Place, Body]]) -> None:
+        self._exact: dict[int | str | Name, list[Place]] = {}  # by fingerprint, by last name and by whole name
+        self._sketches: SketchIndex[Place] = SketchIndex()
+        self.stopped_in: str | None = None  # the file where the budget ran out
+        tokens = 0
+        for count, (place, body) in enumerate(bodies):
+            tokens += len(body.tokens)
+            if count >= MOST_DECLARATIONS or tokens > MOST_TOKENS:
+                self.stopped_in = place[0]
+                break
+            for key in (body.fingerprint, place[1][-1], place[1]):
+                self._exact.setdefault(key, []).append(place)
+            self._sketches.add(place, sketch(body.tokens))
+
+    def like(self, name: Name, body: Body) -> list[Place]:
+        copies, namesakes = self._exact.get(body.fingerprint, []), self._exact.get(name[-1], [])
+        if len(namesakes) > _MOST_OF_A_KIND:
+            namesakes = self._exact.get(name, [])
+        return copies[:_MOST_OF_A_KIND] + namesakes[:_MOST_OF_A_KIND] + self._sketches.near(sketch(body.tokens))
 
 
 class Pool:
@@ -23,6 +49,7 @@ class Pool:
         self._there = there
         self._paths = paths
         self._names: dict[str, dict[Name, None]] = {}
+        self._index_of = lru_cache(1)(lambda path: _Index(self._bodies([path])))
 
     def outline(self, path: str) -> Outline:
         outline = self._here.outline(path)
@@ -45,40 +72,41 @@ class Pool:
     def __contains__(self, place: Place) -> bool:
         return place[1] in self.names_in(place[0])
 
-    @cached_property
-    def _index(self) -> tuple[dict[int | str, list[Place]], SketchIndex[Place]]:
-        exact: dict[int | str, list[Place]] = {}  # by fingerprint, and by last name
-        sketches: SketchIndex[Place] = SketchIndex()
-        for path in with_progress(self._paths, "Following moved code", len(self._paths)):
-            for name in self.names_in(path):
-                place = (path, name)
-                body = self.body(place)
-                exact.setdefault(body.fingerprint, []).append(place)
-                exact.setdefault(name[-1], []).append(place)
-                sketches.add(place, sketch(body.tokens))
-        return exact, sketches
+    def like(self, name: Name, body: Body, home: str | None = None) -> Iterable[Place]:
+        """The few declarations worth comparing with this one. Its `home` is searched whatever else is left out."""
+        places = self._index.like(name, body)
+        if home and home in self._left_out:
+            places += self._index_of(home).like(name, body)
+        return dict.fromkeys(places)
 
-    def like(self, name: Name, body: Body) -> Iterable[Place]:
-        """The few declarations worth comparing with this one."""
-        exact, sketches = self._index
-        copies, namesakes = exact.get(body.fingerprint, []), exact.get(name[-1], [])
-        if len(namesakes) > _MOST_OF_A_KIND:
-            namesakes = self._by_name.get(name, [])
-        return dict.fromkeys(
-            copies[:_MOST_OF_A_KIND] + namesakes[:_MOST_OF_A_KIND] + sketches.near(sketch(body.tokens))
-        )
+    def is_cut_short(self, home: str | None) -> bool:
+        """Whether `like` leaves any declarations out."""
+        if len(self._left_out) == 1 and home in self._left_out:
+            return self._index_of(home).stopped_in is not None
+        return bool(self._left_out)
 
     @cached_property
-    def _by_name(self) -> dict[Name, list[Place]]:
-        places: dict[Name, list[Place]] = {}
-        for path in self._paths:
-            for name in self.names_in(path):
-                places.setdefault(name, []).append((path, name))
-        return places
+    def _affordable(self) -> list[str]:
+        here, there = (file_sizes(prober.snapshot, self._paths) for prober in (self._here, self._there))
+        # Both versions of a file are parsed, to tell which declarations only one has.
+        return affordable({path: max(size, there.get(path, 0)) for path, size in here.items()}, MOST_LARGE_BYTES)
+
+    @cached_property
+    def _index(self) -> _Index:
+        return _Index(self._bodies(with_progress(self._affordable, "Following moved code", len(self._affordable))))
+
+    @cached_property
+    def _left_out(self) -> set[str]:
+        last = self._index.stopped_in
+        searched = self._affordable[: self._affordable.index(last)] if last else self._affordable
+        return set(self._paths).difference(searched)
+
+    def _bodies(self, paths: Iterable[str]) -> Iterator[tuple[Place, Body]]:
+        return (((path, name), self.body((path, name))) for path in paths for name in self.names_in(path))
 
 
 def _has(other: Outline, name: Name, outline: Outline) -> bool:
     """Whether the other version of a file has this declaration too, or a syntax error may be hiding it."""
-    if name in other.declarations:
-        return outline.main(name)[0].weak or not other.main(name)[0].weak
-    return bool(other.errors - outline.errors and other.word_site(name[-1]))
+    if name in other.declarations and (outline.main(name)[0].weak or not other.main(name)[0].weak):
+        return True
+    return is_hidden(name, outline, other)

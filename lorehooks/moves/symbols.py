@@ -19,6 +19,7 @@ Found = tuple[Place | None, list[Place]]  # the one clear new place, or else the
 # (names and literals for an identical body, the same for an edited one, likeness of an edited one)
 _NOTHING, _LAST_PART, _WHOLE_NAME = range(3)
 _PROOF = {_NOTHING: (5, 8, 0.75), _LAST_PART: (4, 5, 0.6), _WHOLE_NAME: (0, 4, 0.5)}
+_STRANGER_WORDS = 10  # names and literals past its header, for one that keeps little of its name and place
 _LONG_LITERAL = 60  # characters that count as much as any number of words
 _MOST_SUGGESTIONS = 5
 
@@ -49,6 +50,10 @@ class SymbolMoves:
     def _removed(self) -> Pool:
         paths = [path for path in self._sources if (old := self._changes[path].old) and old.kind == FILE]
         return Pool(self._before, self._after, paths)
+
+    def is_cut_short(self, place: Place) -> bool:
+        """Whether the budget left out code that this declaration may have become."""
+        return self._added.is_cut_short(self._home(place[0]))
 
     def _follow(self, place: Place) -> Found:
         path, name = place
@@ -86,7 +91,7 @@ class SymbolMoves:
         family = _family(self._removed.kind(place))
         return [
             other
-            for other in self._added.like(name, body)
+            for other in self._added.like(name, body, self._home(place[0]))
             if other[1] == name
             and _family(self._added.kind(other)) == family
             and not self._added.outline(other[0]).main(name)[0].weak
@@ -97,13 +102,33 @@ class SymbolMoves:
         return path if self._after.snapshot.entry(path) else self._files.follow(path)[0]
 
     def _by_body(self, place: Place) -> Found:
-        scores, weak = _scores(place, self._removed, self._added)
+        scores, weak = _scores(place, self._removed, self._added, self._home(place[0]))
         if to := clear_winner(scores):
-            rivals, _ = _scores(to, self._added, self._removed)
+            rivals, _ = _scores(to, self._added, self._removed, place[0])
             rivals.pop(place, None)
             if any(score > scores[to] or self._went_with_owner(rival, to) for rival, score in rivals.items()):
                 return None, []  # it is better explained as another declaration's move
+            if self._may_be_chance(place, to) or self._may_be_second_best(place, to):
+                to = None
         return to, sorted(scores, key=scores.__getitem__, reverse=True) + weak
+
+    def _may_be_chance(self, place: Place, to: Place) -> bool:
+        """Short accessors and wrappers are alike everywhere, so their likeness alone shows no move."""
+        (path, name), (new_path, new_name) = place, to
+        keeps_name, keeps_file = name[-1] == new_name[-1], self._home(path) == new_path
+        keeps_type = name[-2:-1] == new_name[-2:-1] and (len(name) > 1 or keeps_name or keeps_file)
+        if keeps_name + keeps_type + keeps_file >= 2:
+            return False
+        if keeps_name and self._added.body(to).is_same_as(self._removed.body(place)):
+            return False  # as when it is pulled up into a base class
+        inner = (self._removed.outline(path).inner_body(name), self._added.outline(new_path).inner_body(new_name))
+        return min(map(_weight, inner)) < _STRANGER_WORDS
+
+    def _may_be_second_best(self, place: Place, to: Place) -> bool:
+        """Where code was left out of the search, only an obvious move counts."""
+        if to[0] == self._home(place[0]) or to[1] == place[1] or not self.is_cut_short(place):
+            return False
+        return not self._added.body(to).is_same_as(self._removed.body(place))
 
     def _went_with_owner(self, place: Place, to: Place) -> bool:
         (path, name), (new_path, new_name) = place, to
@@ -120,7 +145,7 @@ class SymbolMoves:
         if not to:
             return None
         for member in self._added.outline(to[0]).members(to[1]):
-            for path, name in self._removed.like(member, self._added.body((to[0], member))):
+            for path, name in self._removed.like(member, self._added.body((to[0], member)), owner[0]):
                 if len(name) > 1 and self._shares((path, name[:-1])).get(to, 0) > shares[to]:
                     return None  # it is more like another type that went
         return to
@@ -150,7 +175,9 @@ class SymbolMoves:
 
     def _namesakes_at_home(self, path: str, member: Name) -> list[Place]:
         home = self._home(path)
-        return [(home, name) for name in self._added.names_in(home) if name[-1] == member[-1]] if home else []
+        outline = self._after.outline(home) if home else None
+        places = [(outline.path, name) for name in outline.namesakes(member[-1])] if outline else []
+        return [place for place in places if place in self._added and place[1][-1] == member[-1]]
 
     def _share(self, old: Place, new: Place, matched: int, members: int) -> float:
         """How much of an owner is found in a new one. One trivial member in common, in another file, is nothing."""
@@ -164,11 +191,11 @@ class SymbolMoves:
         return 2 * matched / (members + max(members, len(new_members)))
 
 
-def _scores(place: Place, home: Pool, other: Pool) -> tuple[dict[Place, float], list[Place]]:
+def _scores(place: Place, home: Pool, other: Pool, near: str | None) -> tuple[dict[Place, float], list[Place]]:
     """How well each declaration of the other pool matches, and those that match but are too small to tell."""
     name, body, family = place[1], home.body(place), _family(home.kind(place))
     scores, weak = {}, []
-    for candidate in other.like(name, body):
+    for candidate in other.like(name, body, near):
         new = other.body(candidate)
         kept = _WHOLE_NAME if candidate[1] == name else _LAST_PART if candidate[1][-1] == name[-1] else _NOTHING
         for_identical, for_edited, least = _PROOF[kept]

@@ -1,6 +1,7 @@
 """One file's declarations, by qualified name."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -8,12 +9,13 @@ from tree_sitter import Node
 
 from lorehooks.model import Name, Site
 from lorehooks.symbols.fingerprint import Body, body_of
-from lorehooks.symbols.grammar import FUNCTIONS, Language
+from lorehooks.symbols.grammar import FUNCTIONS, Language, child_of
 from lorehooks.symbols.registry import load, tables_for
 from lorehooks.symbols.walk import Contents, Declaration, walk
 from lorehooks.text import composed, plain_text
 
 _SIGILS = "#$@"
+_BEFORE_A_CALL = re.compile(rb"\b(?:return|await|yield|throw|new)[ \t]+\Z")
 
 
 class Outline:
@@ -45,7 +47,12 @@ class Outline:
     @cached_property
     def declarations(self) -> dict[Name, list[Declaration]]:
         """Overloads and redefinitions share a name."""
-        return self._contents.declarations
+        declarations = self._contents.declarations
+        if not self.has_error:
+            return declarations
+        source = self.text.encode()
+        real = {name: [d for d in each if not _is_call(d, source)] for name, each in declarations.items()}
+        return {name: each for name, each in real.items() if each}
 
     @cached_property
     def _by_last_part(self) -> dict[str, list[Name]]:
@@ -53,6 +60,9 @@ class Outline:
         for name in self.declarations:
             names.setdefault(_bare(name[-1]), []).append(name)
         return names
+
+    def namesakes(self, last_part: str) -> list[Name]:
+        return self._by_last_part.get(_bare(last_part), [])
 
     def resolve(self, symbol: Name) -> list[Name]:
         """The names that a touch means: an exact one first, else any that end so, with or without a sigil."""
@@ -76,7 +86,7 @@ class Outline:
     def _ending_in(self, symbol: Name) -> list[Name]:
         if symbol in self.declarations:
             return [symbol]
-        alike = self._by_last_part.get(_bare(symbol[-1]), [])
+        alike = self.namesakes(symbol[-1])
         ending = [name for name in alike if name[-len(symbol) :] == symbol]
         return ending or [name for name in alike if name[-len(symbol) : -1] == symbol[:-1]]
 
@@ -117,10 +127,28 @@ class Outline:
             self._bodies[name] = body_of([n for each in self.main(name) for n in each.nodes], name, self.language)
         return self._bodies[name]
 
+    def inner_body(self, name: Name) -> Body:
+        """A function's code without its header. For anything else, all of its code."""
+        assert self.language
+        blocks = [block for each in self.main(name) if each.kind in FUNCTIONS and (block := _block(each))]
+        return body_of(blocks, name, self.language) if blocks else self.body(name)
+
     def enclosing(self, line: int) -> list[Name]:
         """The declarations around a line, innermost first."""
         around = [(len(d.lines), d.name) for each in self.declarations.values() for d in each if line in d.lines]
         return list(dict.fromkeys(name for _, name in sorted(around, key=lambda pair: (pair[0], -len(pair[1])))))
+
+    def functions_around(self, byte: int) -> Iterator[Declaration]:
+        """The functions whose code has this byte past their name."""
+        node = self._root.descendant_for_byte_range(byte, byte + 1) if self._root else None
+        while node:
+            if (function := self._functions.get(node)) and function.at.end_byte <= byte:
+                yield function
+            node = node.parent
+
+    @cached_property
+    def _functions(self) -> dict[Node, Declaration]:
+        return {d.nodes[-1]: d for each in self.declarations.values() for d in each if d.kind in FUNCTIONS}
 
     @cached_property
     def _lines(self) -> list[str]:
@@ -154,6 +182,23 @@ def _readings(path: str, text: str) -> Iterator[tuple[Language, Node]]:
         yield language, parser.parse(source).root_node
         if language.repair and (repaired := language.repair(source)) != source:
             yield language, parser.parse(repaired).root_node
+
+
+def _is_call(declaration: Declaration, source: bytes) -> bool:
+    """After an error, a grammar may read `await f();` as a function `f` whose type is `await`."""
+    start = declaration.at.start_byte
+    return declaration.kind in FUNCTIONS and bool(_BEFORE_A_CALL.search(source, max(0, start - 20), start))
+
+
+def _block(function: Declaration) -> Node | None:
+    """The outermost body in a function's node, which may wrap it in a decorator, template or assignment."""
+    pending = deque(function.nodes[-1:])
+    while pending:
+        node = pending.popleft()
+        if block := node.child_by_field_name("body") or child_of(node, "function_body", "arrow_expression_clause"):
+            return block
+        pending += node.named_children
+    return None
 
 
 def _bare(part: str) -> str:

@@ -20,7 +20,7 @@ from lorehooks.symbols.grammar import (
     named,
     text_of,
 )
-from lorehooks.symbols.languages.c_macros import macro_tokens, without_annotations, without_conditions
+from lorehooks.symbols.languages.c_macros import macro_tokens, with_plain_types, without_annotations, without_conditions
 
 _TEMPLATE_ARGUMENTS = re.compile(r"<.*>", re.DOTALL)
 _SPECIFIERS = ("struct_specifier", "union_specifier", "enum_specifier", "class_specifier")
@@ -146,6 +146,6 @@ C = Language(
     "tree_sitter_c",
     RULES,
     spellings={"preproc_arg": macro_tokens},
-    prepare=without_annotations,
+    prepare=lambda source: with_plain_types(without_annotations(source)),
     repair=without_conditions,
 )

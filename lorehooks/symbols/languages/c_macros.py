@@ -25,6 +25,10 @@ _LINKAGE_GUARD = re.compile(rb'#\s*if[^\n]*__cplusplus[^\n]*\n\s*(?:extern\s*"C"
 _CONDITION = rb"(#[ \t]*(?:if|el|endif)(?:/\*.*?\*/|\\\n|[^\n])*)"
 _EXTENSION = rb"\b((?:Q_SIGNALS|signals)\s*:(?!:)|(?:Q_SLOTS|slots)(?=\s*:[^:])|__(?:init|exit|user|iomem|unused)\b)"
 _UNREADABLE = re.compile(b"|".join((QUOTED_OR_COMMENT, _CONDITION, _DIRECTIVE, _EXTENSION)), re.DOTALL)
+# `LIST_ENTRY(job) link;`, but not a constructor such as `URL(int) noexcept;` or a loop macro before `break;`
+_NOT_A_NAME = rb"(?:const|noexcept|override|final|break|continue|return|[A-Z_]+)\b"
+_TYPE_MACRO = rb"\b([A-Z][A-Z0-9_]+ ?\([\w \t,*]*\))(?=[\s*]*(?!%s)\w+\s*(?:[;,\[]|=[^=]))" % _NOT_A_NAME
+_TYPE_MACROS = re.compile(b"|".join((QUOTED_OR_COMMENT, _DIRECTIVE, _TYPE_MACRO)), re.DOTALL)
 _TOKEN = re.compile(QUOTED_OR_COMMENT + rb"|\w+|[^\s\\]", re.DOTALL)
 
 
@@ -35,6 +39,15 @@ def _groups(pattern: re.Pattern[bytes], source: bytes) -> list[tuple[int, int]]:
 def without_annotations(source: bytes) -> bytes:
     """The source with spaces for macros that only annotate, which the grammars take for the declared name."""
     return blanked(source, _groups(_ANNOTATION, source) + [guard.span() for guard in _LINKAGE_GUARD.finditer(source)])
+
+
+def with_plain_types(source: bytes) -> bytes:
+    """The source with one word for each macro call that stands for a type, which the grammars take for a function."""
+
+    def one_word(match: re.Match[bytes]) -> bytes:
+        return b"_".join(re.findall(rb"\w+", match[1])).ljust(len(match[1])) if match[1] else match[0]
+
+    return _TYPE_MACROS.sub(one_word, source)
 
 
 def without_conditions(source: bytes) -> bytes:
