@@ -9,6 +9,10 @@ import sys
 
 import pytest
 
+from lorehooks.errors import LoreError
+from lorehooks.git.repo import Repo
+from lorehooks.notes.editor import edited_note
+from lorehooks.transaction import locked
 from tests.sandbox import GATEWAY
 
 FILE = ".lore/learnings/l-aaaaaa01.md"
@@ -211,3 +215,19 @@ def test_the_folder_is_the_predecessors_or_the_nearest(guarded):
     assert folders("C", "--touches", "apps/cli/main.py") == [root]
     assert folders("D", "--touches", "apps/web", "--touches", "apps/api") == [root]
     assert folders("E", "--replaces", "l-bbbbbb02", "--replaces", "l-aaaaaa01") == [web, root]
+
+
+def test_fix_edits_a_learning_that_a_sparse_checkout_omits(guarded):
+    guarded.git("sparse-checkout", "set", "--sparse-index", "src")
+    guarded.edit("gateway.py", "def retry", "def again")
+    guarded.git("add", "gateway.py")
+    guarded.lore("fix")
+    assert AGAIN in guarded.git("show", f":{FILE}")
+    assert (guarded.git("ls-files", "-t", FILE), (guarded.root / FILE).exists()) == (f"S {FILE}", False)
+
+
+def test_a_second_editor_is_refused_while_one_is_open(repo):
+    with Repo(str(repo.root)) as opened, locked(os.path.join(opened.git_dir, "LOREHOOKS_EDITOR")):
+        second = edited_note(opened)
+        with pytest.raises(LoreError, match="has its editor open"), second:
+            pass

@@ -1,3 +1,5 @@
+import sys
+
 import click
 
 from lorehooks.cli.options import format_option
@@ -44,8 +46,7 @@ def add(wrong: str, instead: str, output: str) -> None:
     """
     file = LessonFile()
     lesson, near = file.add(wrong, instead)
-    for warning in file.warnings:
-        warn(warning)
+    say([f"note: {notice}" for notice in file.notices], sys.stderr)
     added = lesson != near
     if output == "json":
         say_json({"version": 1, **_as_json(lesson), "added": added, "near": _as_json(near) if near else None})

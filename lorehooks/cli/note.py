@@ -73,7 +73,7 @@ def _write_draft(repo: Repo, label: str, given: Note) -> tuple[list[Learning], l
         workspace = Workspace(repo)
         pages, warnings = compose(workspace, note_from(workspace, label, given))
         with settlement(label, pages[0].learning.id) as ledger:
-            return save(repo, pages, along_with=ledger), warnings
+            return save(workspace, pages, along_with=ledger), warnings
 
 
 def _report(saved: list[Learning], warnings: list[str], output: str) -> None:

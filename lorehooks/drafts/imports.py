@@ -137,7 +137,7 @@ def save_proposals(workspace: Workspace, proposals: Sequence[Proposal]) -> tuple
         page = compose(workspace, Note(draft.title, (), draft.sections, source=draft.source))[0][0]
         learning = page.learning._replace(touches=tuple(map(checker.checked, as_typed(workspace, draft))))
         pages.append(Page(learning, page.sections, folder_for(workspace, learning)))
-    return save(workspace.repo, pages), list(dict.fromkeys(checker.warnings))
+    return save(workspace, pages), list(dict.fromkeys(checker.warnings))
 
 
 def as_typed(workspace: Workspace, draft: Draft) -> list[str]:

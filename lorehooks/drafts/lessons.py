@@ -50,7 +50,7 @@ class LessonFile:
     def __init__(self, folder: str = os.curdir) -> None:
         self.root = project_root(folder) or os.path.realpath(folder)
         self.path = os.path.normpath(os.path.join(self.root, LESSONS_FILE))
-        self.warnings: list[str] = []
+        self.notices: list[str] = []
 
     def read(self) -> tuple[list[Lesson], list[str]]:
         """The lessons, newest first, and any other text that a person has put in the file."""
@@ -80,7 +80,7 @@ class LessonFile:
                 if file.encoding == "ascii" and lesson.halves != halves:
                     raise file.cannot_hold("→")
                 near = _nearest(text, [each for each in lessons if each != lesson]) if near else None
-                self.warnings += save_lessons(self.root, edited)
+                self.notices += save_lessons(self.root, edited)
         restart_throttle(self.root)
         return lesson, near
 

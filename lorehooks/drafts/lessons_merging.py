@@ -15,7 +15,7 @@ _RULE = f"/{posixpath.basename(LESSONS_FILE)} merge=union"
 
 
 def save_lessons(root: str, data: bytes) -> list[str]:
-    """Returns warnings for the user."""
+    """Returns what else the user should know."""
     try:
         repo = Repo(root)
     except LoreError:  # a project need not be a repository
@@ -28,27 +28,28 @@ def save_lessons(root: str, data: bytes) -> list[str]:
 
 def _save_mergeable(repo: Repo, data: bytes) -> list[str]:
     """Write the lessons file and, the first time, the attribute that keeps both sides' lines."""
-    warnings = []
+    notices = []
     if not os.path.exists(repo.path(LESSONS_FILE)):
         data = as_checked_out(repo, LESSONS_FILE, data)
     if b"\0" in data and _attribute(repo, "working-tree-encoding") is None:
-        warnings.append(f"git cannot merge {LESSONS_FILE} between branches in this encoding; save it as UTF-8")
+        notices.append(f"git cannot merge {LESSONS_FILE} between branches in this encoding; save it as UTF-8")
     attributes = repo.path(_ATTRIBUTES)
     is_new = not os.path.lexists(attributes)
     with Transaction() as transaction:
         transaction.write(repo.path(LESSONS_FILE), data)
         if not _needs_rule(repo):
-            return warnings
+            return notices
         if is_new:
             transaction.write(attributes, as_checked_out(repo, _ATTRIBUTES, f"{_RULE}\n".encode()))
             # Staged, as `git commit -a` and `git add` of the lessons would both leave it behind.
             stage_files(repo, [_ATTRIBUTES], transaction)
+            notices.append(f"wrote and staged {_ATTRIBUTES}, so that branches' lessons merge")
         else:
             file = Editable.of(attributes, read_if_there(attributes))
             gap = file.line_end if file.text and not file.text.endswith("\n") else ""
             transaction.write(attributes, file.encoded(file.text + gap + _RULE + file.line_end))
-            warnings.append(f"{_ATTRIBUTES} now has `{_RULE}`; commit it, so that branches' lessons merge")
-    return warnings
+            notices.append(f"{_ATTRIBUTES} now has `{_RULE}`; commit it, so that branches' lessons merge")
+    return notices
 
 
 def _needs_rule(repo: Repo) -> bool:

@@ -59,7 +59,8 @@ def stage_contents(repo: Repo, contents: Mapping[str, bytes], transaction: Trans
     marks = ["--skip-worktree", *omitted] if omitted else []
     _update_index(repo, [*omitted_entries, *marks, "-z", "--index-info"], records, transaction)
     # The new entries have no `stat`, and until they do, `git merge --abort` takes the files for edited.
-    repo.ask("update-index", "-q", "--refresh")
+    with sheltered_children():
+        repo.ask("update-index", "-q", "--refresh")
 
 
 def _update_index(repo: Repo, options: Sequence[str], records: Sequence[str], transaction: Transaction) -> None:

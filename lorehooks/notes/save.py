@@ -19,12 +19,14 @@ from lorehooks.transaction import Transaction
 def write_note(repo: Repo, note: Note) -> tuple[list[Learning], list[str]]:
     """The learnings that were saved, and warnings for the user."""
     with sole_writer(repo):
-        pages, warnings = compose(Workspace(repo), note)
-        return save(repo, pages), warnings
+        workspace = Workspace(repo)
+        pages, warnings = compose(workspace, note)
+        return save(workspace, pages), warnings
 
 
-def save(repo: Repo, pages: Sequence[Page], along_with: Mapping[str, bytes] | None = None) -> list[Learning]:
+def save(workspace: Workspace, pages: Sequence[Page], along_with: Mapping[str, bytes] | None = None) -> list[Learning]:
     """The caller is the `sole_writer`. `along_with` has files outside git that stand or fall with the learnings."""
+    repo = workspace.repo
     saved = [page.learning._replace(file=f"{page.folder}/{file_name(page.learning)}") for page in pages]
     for folder, file in {os.path.dirname(learning.file): learning.file for learning in saved}.items():
         _check_folder(repo, folder, file)
