@@ -1,5 +1,9 @@
 """Wiring a repository."""
 
+import sys
+import tomllib
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 import yaml
 
@@ -91,3 +95,104 @@ def test_someone_elses_hook_is_never_overwritten(repo):
     assert "lorehooks check || exit" in repo.lore("init", "--git-hook", code=2).stderr
     assert repo.read(".git/hooks/pre-merge-commit") == "#!/bin/sh\nmine\n"
     assert not (repo.root / ".git/hooks/pre-commit").exists()
+
+
+def keeps_every_byte(before, after):
+    remaining = iter(after)
+    return all(byte in remaining for byte in before)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "#:schema prek.json\nrepos = []  # none yet",
+        "# top\n\n# why\n[[repos]]\nrepo = 'builtin'\n[[repos.hooks]]\nid = 'check-json'  # ours\n",
+        "\ufeffdefault_install_hook_types = ['commit-msg']\r\n[[repos]]\r\nrepo = 'builtin'\r\nhooks = []\r\n",
+        "repos = [\n  # why\n  { repo = 'builtin', hooks = [{ id = 'check-json' }] },\n]\n",
+        "[[repos]]\nrepo='builtin'\nhooks=[]\n[default_language_version]\nnode='22'\n[[repos]]\nrepo='local'\nhooks=[]",
+    ],
+)
+def test_it_adds_to_prek_toml_and_keeps_what_is_there(repo, text):
+    repo.write("prek.toml", text.encode())
+    assert "    prek install\n" in repo.lore("init", SOURCE).stdout
+    edited = (repo.root / "prek.toml").read_bytes().decode()
+    before, after = (tomllib.loads(each.removeprefix("\ufeff")) for each in (text, edited))
+    assert after["repos"] == [*before.get("repos", []), OURS]
+    assert set(after["default_install_hook_types"]) >= TYPES
+    assert keeps_every_byte(text, edited)
+    assert edited.count("\r") == (edited.count("\n") if "\r" in text else 0)
+    assert not (repo.root / CONFIG).exists()
+    repo.run("prek", "validate-config", "prek.toml", code=0)
+    assert "already" in repo.lore("init", SOURCE).stdout
+
+
+def test_a_config_that_ends_in_yml_is_used_and_not_hidden(repo):
+    repo.write(".pre-commit-config.yml", "repos: []\n")
+    assert "pre-commit install --config .pre-commit-config.yml" in repo.lore("init", SOURCE).stdout
+    assert yaml.safe_load(repo.read(".pre-commit-config.yml"))["repos"] == [OURS]
+    assert not (repo.root / CONFIG).exists()
+
+
+def test_mixed_line_ends_and_json_layout_are_kept(repo):
+    files = {
+        CONFIG: b"# caf\xc3\xa9\r\nrepos:\n  - repo: x\r\n    hooks: [{id: a}]\n",
+        ".mcp.json": b'\xef\xbb\xbf{"n": 1.50, "mcpServers" : {"caf\\u00e9": {"args":["a","b"]}} }',
+        ".claude/settings.json": b'{\r\n\t"a": [1,2],\n\n\t"hooks": {"Stop": [ {"hooks": []} ]}\n}\n\n',
+    }
+    for name, data in files.items():
+        repo.write(name, data)
+    repo.lore("init")
+    repo.lore("init", "--claude")
+    for name, data in files.items():
+        edited = (repo.root / name).read_bytes()
+        assert b"lorehooks" in edited and keeps_every_byte(data, edited)
+    repo.lore("init", "--claude", "--undo")
+    assert all((repo.root / name).read_bytes() == files[name] for name in files.keys() - {CONFIG})
+
+
+@pytest.mark.parametrize("obstacle", [".mcp.json", ".claude/commands"])
+def test_a_failure_leaves_nothing(repo, obstacle):
+    repo.write(obstacle, "neither JSON nor a folder")
+    repo.commit()
+    repo.lore("init", "--git-hook", "--github", "--claude", code=2)
+    assert repo.git("status", "--porcelain") == ""
+    assert not (repo.root / ".git/hooks/pre-commit").exists() and not (repo.root / ".github").exists()
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_an_interruption_leaves_nothing(repo, name):
+    program = f"""
+import os, signal, sys
+from lorehooks.__main__ import main
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.addaudithook(lambda event, _: event == "os.rename" and os.kill(os.getpid(), signal.{name}))
+main()
+"""
+    assert repo.run(sys.executable, "-B", "-c", program, "init", "--git-hook", "--claude").returncode in (130, -15)
+    assert [path.name for path in repo.root.iterdir()] == [".git"]
+    assert not (repo.root / ".git/hooks/pre-commit").exists()
+
+
+def test_parallel_runs_add_the_hooks_once(repo):
+    with ThreadPoolExecutor(6) as pool:
+        outputs = list(pool.map(lambda _: repo.lore("init", SOURCE).stdout, range(6)))
+    assert sum("Added the hooks" in output for output in outputs) == 1
+    assert yaml.safe_load(repo.read(CONFIG))["repos"] == [OURS]
+
+
+def test_it_ends_with_doctors_answer_and_still_succeeds(repo):
+    assert repo.lore("init").stdout.endswith("    pre-commit install\nA commit here would not be checked.\n")
+    repo.run("pre-commit", "install", code=0)
+    assert "A commit here would be checked by pre-commit" in repo.lore("init").stdout
+
+
+def test_the_hooks_get_a_python_that_is_new_enough(repo):
+    repo.write(CONFIG, "default_language_version: {python: python3.10}\n")
+    repo.lore("init", SOURCE)
+    repo.run("pre-commit", "install", code=0)
+    python = f"python3.{sys.version_info.minor}"
+    assert [hook["language_version"] for hook in yaml.safe_load(repo.read(CONFIG))["repos"][0]["hooks"]] == [python] * 2
+    repo.lore("doctor", code=0)
+    repo.edit(CONFIG, f"language_version: {python}", "")
+    assert f"set `language_version` to {python}" in repo.lore("doctor", code=1).stdout

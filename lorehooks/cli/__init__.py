@@ -11,6 +11,7 @@ from lorehooks import __version__
 # Each name's module has a click command called `command`.
 COMMANDS = {
     "init": "init",
+    "doctor": "doctor",
     "note": "note",
     "check": "check",
     "fix": "fix",

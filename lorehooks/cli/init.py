@@ -1,8 +1,16 @@
+import os
+import sys
+
 import click
 
 from lorehooks.git.repo import Repo
-from lorehooks.reports.console import say
-from lorehooks.wiring.githooks import wire_git_hooks
+from lorehooks.reports.console import say, say_error
+from lorehooks.transaction import locked
+from lorehooks.wiring.claude import unwire_claude, wire_claude
+from lorehooks.wiring.doctor import diagnose, diagnosis_lines
+from lorehooks.wiring.edits import Edits
+from lorehooks.wiring.githooks import NotOursToWrite, wire_git_hooks
+from lorehooks.wiring.github import wire_github
 from lorehooks.wiring.precommit import wire_pre_commit
 from lorehooks.wiring.source import find_source
 
@@ -13,10 +21,11 @@ from lorehooks.wiring.source import find_source
 @click.option("--claude", is_flag=True, help="Add the agent hooks, the MCP server and /lessons to Claude Code.")
 @click.option("--undo", is_flag=True, help="With --claude: take out what it added.")
 @click.option("--source", metavar="URL@REF", help="Where teammates get lorehooks (default: where pip got it).")
-def command(git_hook: bool, github: bool, claude: bool, undo: bool, source: str | None) -> None:
+def command(git_hook: bool, github: bool, claude: bool, undo: bool, source: str | None) -> int:
     """Wire the gate into this repository.
 
-    With no option, it adds the hooks to .pre-commit-config.yaml. It keeps what is there, and is safe to run twice.
+    With no option, it adds the hooks to the config of pre-commit or prek. It keeps what is there, and is safe to run
+    twice. It ends with the answer of `lorehooks doctor`, which does not change its exit status.
 
     \b
     Example:
@@ -26,15 +35,24 @@ def command(git_hook: bool, github: bool, claude: bool, undo: bool, source: str 
         raise click.UsageError("--undo goes with --claude alone.")
     found = find_source(source)
     with Repo() as repo:
-        if git_hook:
-            say(wire_git_hooks(repo))
-        if github:
-            from lorehooks.wiring.github import wire_github
-
-            say(wire_github(repo, found))
-        if claude:
-            from lorehooks.wiring.claude import unwire_claude, wire_claude
-
-            say(unwire_claude(repo) if undo else wire_claude(repo))
-        if not (git_hook or github or claude):
-            say(wire_pre_commit(repo, found))
+        edits = Edits()
+        lines = []
+        try:
+            with locked(os.path.join(repo.common_dir, "lorehooks", "init.lock")):
+                if git_hook:
+                    lines += wire_git_hooks(repo, edits)
+                if github:
+                    lines += wire_github(repo, found, edits)
+                if claude:
+                    lines += unwire_claude(repo, edits) if undo else wire_claude(repo, edits)
+                if not (git_hook or github or claude):
+                    lines += wire_pre_commit(repo, found, edits)
+                edits.apply()
+        except NotOursToWrite as error:
+            say_error(error)
+            say(diagnosis_lines(diagnose(repo), "warning"), sys.stderr)
+            return 2
+        say(lines)
+        if not undo:
+            say(diagnosis_lines(diagnose(repo), "warning"))
+    return 0

@@ -1,19 +1,18 @@
 """Claude Code's project settings: the hooks, the MCP server and /lessons, merged into what is there."""
 
-import contextlib
 import json
-import re
 import shutil
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from lorehooks.atomic import write_atomically
 from lorehooks.errors import LoreError
 from lorehooks.git.repo import Repo
 from lorehooks.git.staging import is_ignored
 from lorehooks.templating import render
 from lorehooks.text import plain_text
+from lorehooks.wiring.edits import Edits, UserText, inside
+from lorehooks.wiring.json_text import json_edited
 
 SETTINGS, SERVERS, LESSONS = ".claude/settings.json", ".mcp.json", ".claude/commands/lessons.md"
 # It is committed, so it has no path of this machine, and does nothing for a teammate who lacks lorehooks.
@@ -32,13 +31,13 @@ _MATCHERS = {
 
 
 class _JsonFile:
-    """One object of a JSON file, to edit in place. The rest of the file, its indent and its line ends are kept."""
+    """One object of a JSON file, to edit in place. Every other byte is kept."""
 
     def __init__(self, repo: Repo, name: str, key: str) -> None:
-        self.name, self._key, self._path = name, key, _inside(repo, name)
-        self._bytes = self._path.read_bytes() if self._path.exists() else b""
+        self.name, self._key, self._path = name, key, inside(repo, name)
+        self._file = UserText.read(self._path)
         try:
-            self._data = json.loads(plain_text(self._bytes).strip() or "{}")
+            self._data = json.loads(self._file.text.strip() or "{}")
         except (ValueError, RecursionError) as error:
             raise self.unusable(f"is not valid JSON ({error})") from error
         if not isinstance(self._data, dict) or not isinstance(self._data.get(key, {}), dict):
@@ -49,7 +48,7 @@ class _JsonFile:
     def unusable(self, why: str) -> LoreError:
         return LoreError(f"{self.name} {why}, so nothing was changed", "repair it, then run this again")
 
-    def save(self) -> bool:
+    def save(self, edits: Edits) -> bool:
         """Whether there was anything to save. A file with nothing left in it is removed."""
         if json.dumps(self.entries) == self._before:
             return False
@@ -57,16 +56,13 @@ class _JsonFile:
         if not self.entries:
             del self._data[self._key]
         if not self._data and not self._path.is_symlink():
-            self._path.unlink()
+            edits.remove(self._path)
             return True
-        indent = re.search(r"\n([ \t]+)\S", plain_text(self._bytes))
-        text = json.dumps(self._data, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
-        text = text.replace("\n", "\r\n") if b"\r\n" in self._bytes else text
-        write_atomically(str(self._path), text.encode(errors="backslashreplace"))
+        edits.write(self._path, self._file.encoded(json_edited(self._file.text, self._data, self._file.newline)))
         return True
 
 
-def wire_claude(repo: Repo) -> list[str]:
+def wire_claude(repo: Repo, edits: Edits) -> list[str]:
     """Returns what to tell the user. If either JSON file cannot be read, nothing is written."""
     settings, servers, lessons = _files(repo)
     for event, matcher in _MATCHERS.items():
@@ -76,13 +72,13 @@ def wire_claude(repo: Repo) -> list[str]:
             groups.append(({"matcher": matcher} if matcher else {}) | {"hooks": [hook]})
     servers.entries.setdefault("lorehooks", _SERVER)
     lines = [
-        f"Added the hooks to {SETTINGS}" if settings.save() else f"{SETTINGS} already has the hooks",
-        f"Added the MCP server to {SERVERS}" if servers.save() else f"{SERVERS} already has a lorehooks server",
+        f"Added the hooks to {SETTINGS}" if settings.save(edits) else f"{SETTINGS} already has the hooks",
+        f"Added the MCP server to {SERVERS}" if servers.save(edits) else f"{SERVERS} already has a lorehooks server",
     ]
     if lessons.exists():
         lines.append(f"{LESSONS} is already there")
     else:
-        write_atomically(str(lessons), _lessons_command().encode())
+        edits.write(lessons, _lessons_command().encode())
         lines.append(f"Added /lessons as {LESSONS}")
     return [
         *lines,
@@ -91,7 +87,7 @@ def wire_claude(repo: Repo) -> list[str]:
     ]
 
 
-def unwire_claude(repo: Repo) -> list[str]:
+def unwire_claude(repo: Repo, edits: Edits) -> list[str]:
     """Takes out only what `wire_claude` put in, and says what it leaves because someone has edited it."""
     settings, servers, lessons = _files(repo)
     for event in _MATCHERS.keys() & settings.entries.keys():
@@ -106,17 +102,15 @@ def unwire_claude(repo: Repo) -> list[str]:
                     del settings.entries[event]
     if servers.entries.get("lorehooks") == _SERVER:
         del servers.entries["lorehooks"]
-    lines = [f"Took lorehooks out of {file.name}" for file in (settings, servers) if file.save()]
-    if lessons.is_file() and plain_text(lessons.read_bytes()) == _lessons_command():
-        lessons.unlink()
+    lines = [f"Took lorehooks out of {file.name}" for file in (settings, servers) if file.save(edits)]
+    is_unedited = lessons.is_file() and plain_text(lessons.read_bytes()) == _lessons_command()
+    if is_unedited:
+        edits.remove(lessons)
         lines.append(f"Removed {LESSONS}")
-    for folder in (lessons.parent, lessons.parent.parent) if lines else ():
-        with contextlib.suppress(OSError):
-            folder.rmdir()
     edited = {
         SETTINGS: "lorehooks agent-hook" in json.dumps(settings.entries),
         SERVERS: "lorehooks" in servers.entries,
-        LESSONS: lessons.is_file() and b"lorehooks" in lessons.read_bytes(),
+        LESSONS: not is_unedited and lessons.is_file() and b"lorehooks" in lessons.read_bytes(),
     }
     lines += [f"warning: {name} has an edited lorehooks entry; remove it by hand" for name in edited if edited[name]]
     return lines or ["Claude Code's settings have nothing of lorehooks"]
@@ -128,15 +122,7 @@ def _files(repo: Repo) -> tuple[_JsonFile, _JsonFile, Path]:
         groups = settings.entries.get(event, [])
         if not (_are_objects(groups) and all(_are_objects(group.get("hooks", [])) for group in groups)):
             raise settings.unusable(f"has a `hooks.{event}` that is not a list of objects with a `hooks` list each")
-    return settings, _JsonFile(repo, SERVERS, "mcpServers"), _inside(repo, LESSONS)
-
-
-def _inside(repo: Repo, name: str) -> Path:
-    path = Path(repo.root, name)
-    if not path.resolve().is_relative_to(Path(repo.root).resolve()):
-        cause = f"{name} leads out of the repository by a symlink, so nothing was changed"
-        raise LoreError(cause, "make it a plain file in a plain folder, as it is to be committed")
-    return path
+    return settings, _JsonFile(repo, SERVERS, "mcpServers"), inside(repo, LESSONS)
 
 
 def _are_objects(value: object) -> bool:

@@ -1,38 +1,48 @@
-"""Plain git hooks, for a repository that does not use pre-commit."""
+"""Plain git hooks, for a repository that has no hook runner."""
 
 import os
-import re
 import shlex
 import sys
 from pathlib import Path
 
-from lorehooks.atomic import write_atomically
 from lorehooks.errors import LoreError
-from lorehooks.git.repo import Repo, decode_path
+from lorehooks.git.repo import Repo
 from lorehooks.templating import render
+from lorehooks.wiring.doctor.shell import runs_the_check
+from lorehooks.wiring.edits import Edits
+from lorehooks.wiring.hooks_folder import COMMIT, MERGE, HooksFolder, find_hooks_folder, generator_of, read_text, shown
 
-_HOOKS = ("pre-commit", "pre-merge-commit")
-_RUNS_THE_CHECK = re.compile(rb"^[^#\n]*lorehooks check", re.MULTILINE)
+
+class NotOursToWrite(LoreError):
+    """The hooks belong to someone else. `doctor` knows what to do instead."""
 
 
-def wire_git_hooks(repo: Repo) -> list[str]:
+def wire_git_hooks(repo: Repo, edits: Edits) -> list[str]:
     """Returns what to tell the user. If either hook is someone else's, neither is written."""
-    folder = Path(repo.root, decode_path(repo.run("rev-parse", "--git-path", "hooks")).rstrip("\n"))
-    paths = [folder / name for name in _HOOKS]
+    folder = find_hooks_folder(repo)
+    paths = [folder.path / name for name in (COMMIT, MERGE)]
     missing = [path for path in paths if not os.path.lexists(path)]
     for path in paths:
         if path in missing:
-            continue
-        if not (path.is_file() and _RUNS_THE_CHECK.search(path.read_bytes())):
-            raise LoreError(
-                f"{path} is someone else's hook, so nothing was written",
-                "add the line `lorehooks check || exit` to it and run this again; for pre-commit, run `lorehooks init`",
-            )
-        if not os.access(path, os.X_OK):
-            raise LoreError(f"git skips {path}, as it is not executable", f"run `chmod +x {shlex.quote(str(path))}`")
-    # A hooks folder outside .git is probably shared, so it gets no path of this machine.
-    is_private = folder.resolve().is_relative_to(Path(repo.common_dir).resolve())
+            _require_own(folder)
+        elif not runs_the_check(read_text(path)):
+            _require_own(folder)
+            owner = generator_of(path) or "someone else"
+            raise NotOursToWrite(f"{shown(path)} is {owner}'s hook, so nothing was written")
+        elif not os.access(path, os.X_OK):
+            raise LoreError(f"git skips {shown(path)}, as it is not executable", f"run `chmod +x {shown(path)}`")
+    # A hooks folder outside .git is probably committed, so it gets no path of this machine.
+    is_private = folder.path.resolve().is_relative_to(Path(repo.common_dir).resolve())
     script = render("git-hook.sh.j2", python=shlex.quote(Path(sys.executable).as_posix()) if is_private else "")
     for path in missing:
-        write_atomically(str(path), os.fsencode(script), mode=0o755)
-    return [f"Installed {path}" if path in missing else f"{path} already runs lorehooks" for path in paths]
+        edits.write(path, os.fsencode(script), mode=0o755)
+    return [
+        f"Installed {shown(path)}" if path in missing else f"{shown(path)} already runs lorehooks" for path in paths
+    ]
+
+
+def _require_own(folder: HooksFolder) -> None:
+    if folder.is_shared:
+        raise NotOursToWrite(f"other repositories may share the hooks in {shown(folder.path)}, so nothing was written")
+    if tool := folder.generator():
+        raise NotOursToWrite(f"{tool} generates the hooks in {shown(folder.path)}, so nothing was written")

@@ -5,11 +5,11 @@ import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from lorehooks.atomic import write_atomically
 from lorehooks.errors import LoreError
 from lorehooks.git.repo import Repo
 from lorehooks.templating import render
 from lorehooks.text import plain_text
+from lorehooks.wiring.edits import Edits
 from lorehooks.wiring.source import Source
 
 WORKFLOW_FILE = ".github/workflows/lorehooks.yml"
@@ -18,7 +18,7 @@ _RUNS_LOREHOOKS = re.compile(r"""(?m)^[^#\n]*(lorehooks["']? ci\b|uses:.*/loreho
 _NEXT = f"Next: git add {WORKFLOW_FILE}, and make `lorehooks` a required check in the branch's rules."
 
 
-def wire_github(repo: Repo, source: Source | None) -> list[str]:
+def wire_github(repo: Repo, source: Source | None, edits: Edits) -> list[str]:
     """Returns what to tell the user. The only file that it replaces is its own, unedited, written with no source."""
     action, requirement = _ways_to_get(source) if source else ("", "")
     workflow = _workflow(action, requirement)
@@ -30,7 +30,7 @@ def wire_github(repo: Repo, source: Source | None) -> list[str]:
                 return [f"{file.relative_to(repo.root).as_posix()} already runs lorehooks, and is left as it is."]
         if os.path.lexists(path):
             return [f"{WORKFLOW_FILE} is already there, and is left as it is. Move it away to have it written afresh."]
-    write_atomically(str(path), workflow.encode())
+    edits.write(path, workflow.encode())
     if action:
         return [f"Wrote {WORKFLOW_FILE}.", _NEXT]
     if requirement:

@@ -1,111 +1,96 @@
-"""Adding the hooks to `.pre-commit-config.yaml`. It is edited as text, so comments and layout stay."""
+"""Adding the hooks to the config of pre-commit or prek."""
 
-from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 import yaml
 
-from lorehooks.atomic import write_atomically
 from lorehooks.errors import LoreError
 from lorehooks.git.repo import Repo
 from lorehooks.templating import render
-from lorehooks.text import decode
+from lorehooks.wiring.edits import Edits, UserText
+from lorehooks.wiring.hooks_folder import COMMIT, STAGES, find_hooks_folder
+from lorehooks.wiring.interpreter import asked_for, fit_language_version, too_old
+from lorehooks.wiring.runner_config import (
+    CHECK_HOOK,
+    PUSH_HOOK,
+    TYPES_KEY,
+    YAML,
+    YML,
+    Shim,
+    config_read_by,
+    existing_configs,
+    read_config,
+    read_shim,
+)
 from lorehooks.wiring.source import Source
+from lorehooks.wiring.toml_text import toml_appended
+from lorehooks.wiring.yaml_text import yaml_appended
 
-CONFIG_FILE = ".pre-commit-config.yaml"
-
-_HOOKS = ("lorehooks-check", "lorehooks-push")
-_HOOK_TYPES = ("pre-commit", "pre-merge-commit", "pre-push")
-_TYPES_KEY = "default_install_hook_types"
+_HOOKS = (CHECK_HOOK, PUSH_HOOK)
+_LOCAL = "They run the `lorehooks` on PATH. With `--source URL@REF`, the runner installs it for everyone."
 # Setting it for them could switch off a hook that someone runs at another stage.
 _OTHER_HOOKS = (
     "Your other hooks with no `stages` will now run on merges and pushes too; "
-    "`default_stages: [pre-commit, manual]` keeps them from that."
+    "setting `default_stages` to pre-commit and manual keeps them from that."
 )
 
 
-def wire_pre_commit(repo: Repo, source: Source | None) -> list[str]:
+def wire_pre_commit(repo: Repo, source: Source | None, edits: Edits) -> list[str]:
     """Returns what to tell the user."""
-    path = Path(repo.path(CONFIG_FILE))
-    original, encoding = decode(path.read_bytes()) if path.exists() else ("", "utf-8")
-    mark = "\ufeff" * original.startswith("\ufeff")
-    text = old = original.removeprefix(mark).replace("\r\n", "\n")
-    entry = ""
+    shim = read_shim(find_hooks_folder(repo).path / COMMIT)
+    lines = []
+    for name in _configs_in_use(Path(repo.root), shim):
+        lines += _wire(Path(repo.root, name), source, shim, edits)
+    return list(dict.fromkeys(lines))
+
+
+def _configs_in_use(root: Path, shim: Shim | None) -> list[str]:
+    """Each that some clone reads, as a team may use both runners. A new file never hides one that is there."""
+    configs = existing_configs(root)
+    if root / YAML in configs and root / YML in configs:
+        configs.remove(root / YML)
+    if shim:
+        given = config_read_by(shim, root)
+        if given not in configs and given.is_file() and given.is_relative_to(root):
+            configs.append(given)
+    return [config.relative_to(root).as_posix() for config in configs] or [YAML]
+
+
+def _wire(path: Path, source: Source | None, shim: Shim | None, edits: Edits) -> list[str]:
+    settings, hooks = read_config(path)
+    present = {hook["id"] for hook in hooks}
+    missing = [hook for hook in _HOOKS if hook not in present]
+    new_types = [stage for stage in STAGES if stage not in (settings.get(TYPES_KEY) or [])]
+    if not missing and not new_types:
+        return [f"{path.name} already has the hooks."]
+    lines = [f"Added the hooks to {path.name}. Commit it, to share them."]
+    entries = []
+    if missing:
+        runner = Shim("prek", "", []) if path.suffix == ".toml" else shim
+        # Only where it is needed, as every teammate must then have that very version.
+        old = too_old(asked_for(settings, {}), runner) if source else None
+        python = fit_language_version() if old else None
+        entries.append(render("pre-commit-entry.yaml.j2", source=source, hooks=missing, language_version=python))
+        if old:
+            lines.append(f"They ask for {python} by `language_version`, as they would get Python {old} otherwise.")
+        if not source:
+            lines.append(_LOCAL)
+    edits.write(path, _with_additions(path, entries, new_types))
+    if present - set(_HOOKS) and new_types and "default_stages" not in settings:
+        lines.append(_OTHER_HOOKS)
+    return lines
+
+
+def _with_additions(path: Path, entries: list[str], types: list[str]) -> bytes:
+    file = UserText.read(path)
     try:
-        config = yaml.safe_load(text) or {}
-        present = {hook["id"] for each in config.get("repos") or [] for hook in each.get("hooks") or []}
-        new_types = [each for each in _HOOK_TYPES if each not in (config.get(_TYPES_KEY) or [])]
-        if missing := [hook for hook in _HOOKS if hook not in present]:
-            entry = render("pre-commit-entry.yaml.j2", source=source, hooks=missing)
-            text = _appended(text, "repos", [entry])
-        text = _appended(text, _TYPES_KEY, new_types)
-    except (yaml.YAMLError, AttributeError, KeyError, TypeError, ValueError) as error:
-        cause = " ".join(str(error).split()) if isinstance(error, yaml.YAMLError) else "its layout is not pre-commit's"
-        remedy = "repair it (`pre-commit validate-config` helps), or add the hooks by hand as the README shows"
-        raise LoreError(f"cannot edit {CONFIG_FILE}: {cause}", remedy) from error
-    if text == old:
-        return [f"{CONFIG_FILE} already has the hooks. In each clone, `pre-commit install` turns them on."]
-    write_atomically(str(path), (mark + text.replace("\n", "\r\n" if "\r\n" in original else "\n")).encode(encoding))
-    local = ["They run the `lorehooks` on PATH. With `--source URL@REF`, pre-commit installs it for everyone."]
-    return [
-        f"Added the hooks to {CONFIG_FILE}.",
-        *(local if entry and not source else []),
-        *([_OTHER_HOOKS] if present - set(_HOOKS) and new_types and "default_stages" not in config else []),
-        f"Next: git add {CONFIG_FILE} && pre-commit install",
-    ]
-
-
-def _appended(text: str, key: str, items: list[str]) -> str:
-    """The text with these YAML items at the end of a top-level list, checked to mean just that."""
-    if not items:
-        return text
-    text += "\n" * bool(text and not text.endswith("\n"))
-    root = yaml.compose(text)
-    pair = next((pair for pair in (root.value if root else []) if pair[0].value == key), None)
-    if pair is None:
-        at = len(text) if key == "repos" or not root else _line_start(text, _first_key(root, text))
-        edited = f"{text[:at]}{key}:{_listed(items)}\n{text[at:]}"
-    elif not pair[1].value:
-        end = pair[1].end_mark.index
-        edited = f"{text[: pair[0].end_mark.index]}:{_listed(items)}{text[end:]}"
-    elif pair[1].flow_style:
-        at = pair[1].value[-1].end_mark.index
-        edited = text[:at] + "".join(f", {_flow(item)}" for item in items) + text[at:]
-    else:
-        # By tokens: a node's end lies past any comments after it, and an alias's node is its anchor's.
-        span = range(pair[1].start_mark.index, pair[1].end_mark.index)
-        tokens = [t for t in yaml.scan(text) if t.start_mark.index in span and t.end_mark.index > t.start_mark.index]
-        dash, first = next(each for each in pairwise(tokens) if isinstance(each[0], yaml.BlockEntryToken))
-        column = dash.start_mark.column
-        at = text.index("\n", tokens[-1].end_mark.index - 1)
-        edited = text[:at] + _block(items, column, max(2, first.start_mark.column - column)) + text[at:]
-    expected: dict[str, Any] = yaml.safe_load(text) or {}
-    expected[key] = [*(expected.get(key) or []), *map(yaml.safe_load, items)]
-    if yaml.safe_load(edited) != expected:
-        raise ValueError(key)
-    return edited
-
-
-def _first_key(root: yaml.Node, text: str) -> int:
-    """Where `repos:` is, as settings read best just above it."""
-    return next((int(key.start_mark.index) for key, _ in root.value if key.value == "repos"), len(text))
-
-
-def _line_start(text: str, at: int) -> int:
-    return text.rfind("\n", 0, at) + 1
-
-
-def _listed(items: list[str]) -> str:
-    return _block(items, 2, 2) if "\n" in items[0] else f" [{', '.join(items)}]"
-
-
-def _block(items: list[str], column: int, gap: int) -> str:
-    indent = "\n" + " " * (column + gap)
-    return "".join("\n" + " " * column + "-".ljust(gap) + item.strip().replace("\n", indent) for item in items)
-
-
-def _flow(item: str) -> str:
-    if "\n" not in item:
-        return item
-    return yaml.safe_dump(yaml.safe_load(item), default_flow_style=True, sort_keys=False, width=10_000).strip()
+        if path.suffix == ".toml":
+            text = toml_appended(file.text, "repos", [yaml.safe_load(entry) for entry in entries], file.newline)
+            text = toml_appended(text, TYPES_KEY, types, file.newline)
+        else:
+            text = yaml_appended(file.text, "repos", entries, file.newline)
+            text = yaml_appended(text, TYPES_KEY, types, file.newline)
+        return file.encoded(text)
+    except (yaml.YAMLError, TypeError, ValueError) as error:
+        cause = f"cannot add to {path.name} and keep its layout, so nothing was changed"
+        raise LoreError(cause, "add the hooks by hand, as the README shows") from error
