@@ -8,7 +8,7 @@ from pathlib import Path
 from lorehooks.errors import LoreError
 from lorehooks.git.repo import Repo
 from lorehooks.templating import render
-from lorehooks.wiring.doctor.shell import runs_the_check
+from lorehooks.wiring.doctor.shell import names_the_check
 from lorehooks.wiring.edits import Edits
 from lorehooks.wiring.hooks_folder import COMMIT, MERGE, HooksFolder, find_hooks_folder, generator_of, read_text, shown
 
@@ -25,7 +25,7 @@ def wire_git_hooks(repo: Repo, edits: Edits) -> list[str]:
     for path in paths:
         if path in missing:
             _require_own(folder)
-        elif not runs_the_check(read_text(path)):
+        elif not names_the_check(read_text(path)):
             _require_own(folder)
             owner = generator_of(path) or "someone else"
             raise NotOursToWrite(f"{shown(path)} is {owner}'s hook, so nothing was written")

@@ -23,7 +23,6 @@ from lorehooks.wiring.runner_config import (
     read_shim,
 )
 from lorehooks.wiring.source import Source
-from lorehooks.wiring.toml_text import toml_appended
 from lorehooks.wiring.yaml_text import yaml_appended
 
 _HOOKS = (CHECK_HOOK, PUSH_HOOK)
@@ -37,10 +36,13 @@ _OTHER_HOOKS = (
 
 def wire_pre_commit(repo: Repo, source: Source | None, edits: Edits) -> list[str]:
     """Returns what to tell the user."""
-    shim = read_shim(find_hooks_folder(repo).path / COMMIT)
+    folder = find_hooks_folder(repo)
+    shim = read_shim(folder.path / COMMIT)
     lines = []
     for name in _configs_in_use(Path(repo.root), shim):
         lines += _wire(Path(repo.root, name), source, shim, edits)
+    if not shim and (tool := folder.generator()):
+        lines.append(f"The hooks here are {tool}'s, so that config counts only if they call pre-commit or prek.")
     return list(dict.fromkeys(lines))
 
 
@@ -85,6 +87,8 @@ def _with_additions(path: Path, entries: list[str], types: list[str]) -> bytes:
     file = UserText.read(path)
     try:
         if path.suffix == ".toml":
+            from lorehooks.wiring.toml_text import toml_appended  # tomlkit is slow to import, and seldom needed
+
             text = toml_appended(file.text, "repos", [yaml.safe_load(entry) for entry in entries], file.newline)
             text = toml_appended(text, TYPES_KEY, types, file.newline)
         else:

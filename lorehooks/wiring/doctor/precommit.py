@@ -10,7 +10,7 @@ from lorehooks.errors import LoreError
 from lorehooks.git.repo import Repo
 from lorehooks.wiring.doctor.gaps import Gap, listed_in, program_gaps, switched_off
 from lorehooks.wiring.doctor.shell import commands
-from lorehooks.wiring.hooks_folder import COMMIT, MERGE, PUSH, HooksFolder, read_text, shown
+from lorehooks.wiring.hooks_folder import COMMIT, MERGE, PUSH, HooksFolder, find_hooks_folder, read_text, shown
 from lorehooks.wiring.interpreter import asked_for, fit_language_version, too_old
 from lorehooks.wiring.runner_config import (
     CHECK_HOOK,
@@ -79,7 +79,7 @@ def config_gaps(repo: Repo, shim: Shim, stage: str) -> list[Gap]:
     root = Path(repo.root)
     path = config_read_by(shim, root)
     if not path.is_file():
-        return [_missing_config(shim, root, path, stage)]
+        return [_missing_config(repo, shim, path, stage)]
     try:
         settings, hooks = read_config(path)
     except LoreError as error:
@@ -95,14 +95,17 @@ def config_gaps(repo: Repo, shim: Shim, stage: str) -> list[Gap]:
     return gaps
 
 
-def _missing_config(shim: Shim, root: Path, path: Path, stage: str) -> Gap:
+def _missing_config(repo: Repo, shim: Shim, path: Path, stage: str) -> Gap:
+    root = Path(repo.root)
     cause = f"{shim.runner} reads {path.name}, which is not there"
     others = existing_configs(root)
     if not others:
-        reinstall = () if path == root / YAML else (at_root(root, f"{shim.runner} install"),)
-        return Gap("no-config", cause, "write a config", ("lorehooks init", *reinstall))
+        rename = () if path == root / YAML else (f"mv {shown(root / YAML)} {shown(path)}",)
+        return Gap("no-config", cause, "write it", ("lorehooks init", *rename))
     if others[0].suffix == ".toml":
         usable = Shim("prek", "", [])
+    elif shim.runner == "pre-commit" and find_hooks_folder(repo).scope:  # it cannot be installed again
+        return Gap("unread-config", cause, "give the config that name", (f"mv {shown(others[0])} {shown(path)}",))
     else:
         usable = Shim(shim.runner, "", [f"--config={others[0].name}"])
     advice = f"have {usable.runner} read {others[0].name}"

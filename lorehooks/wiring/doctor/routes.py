@@ -8,7 +8,7 @@ from pathlib import Path
 from lorehooks.git.repo import Repo
 from lorehooks.wiring.doctor import husky, lefthook, precommit
 from lorehooks.wiring.doctor.gaps import Gap, Route, check_command, program_gaps
-from lorehooks.wiring.doctor.shell import Command, commands, runs_the_check
+from lorehooks.wiring.doctor.shell import SHELLS, Command, commands, names_the_check
 from lorehooks.wiring.hooks_folder import (
     COMMIT,
     MERGE,
@@ -19,10 +19,9 @@ from lorehooks.wiring.hooks_folder import (
     read_text,
     shown,
 )
-from lorehooks.wiring.runner_config import Shim, existing_configs, read_shim
+from lorehooks.wiring.runner_config import CHECK_HOOK, Shim, existing_configs, read_shim
 
 _PLAIN = "git"
-_SHELLS = ("sh", "bash", "zsh", "dash", ".", "source")
 _CALLS_OWN_HOOK = re.compile(r"^[^#\n]*(--git-(common-)?dir|\.git/hooks)", re.MULTILINE)
 _OTHER_LANGUAGE = re.compile(r"#!(?!.*sh\b)")
 
@@ -84,7 +83,7 @@ class Tracer:
         self._followed.add(script.resolve())
         text = read_text(script)
         if _OTHER_LANGUAGE.match(text):
-            return Route(_PLAIN, []) if re.search(r"^[^#\n]*lorehooks\W+check", text, re.MULTILINE) else None
+            return Route(_PLAIN, []) if names_the_check(text) else None
         routes = []
         for command in commands(text, exits_on_error=exits_on_error):
             route = self._through_command(command)
@@ -105,11 +104,13 @@ class Tracer:
             return Route("lefthook", lefthook.lefthook_gaps(self._repo, self._stage, ""))
         for runner in PRE_COMMIT_RUNNERS:
             arguments = command.arguments_to(runner) or []
-            if arguments[:1] == ["hook-impl"] or (arguments[:1] == ["run"] and self._stage != PUSH):
+            names_another_hook = len(arguments) > 1 and arguments[1] != CHECK_HOOK and not arguments[1].startswith("-")
+            runs_ours = arguments[:1] == ["run"] and self._stage != PUSH and not names_another_hook
+            if runs_ours or arguments[:1] == ["hook-impl"]:
                 options = re.sub(r"(?<!\S)(-c|--config) ", "--config=", " ".join(arguments)).split()
                 shim = Shim(runner, "", [option for option in options if option.startswith("--config=")])
                 return Route(runner, missing + precommit.config_gaps(self._repo, shim, self._stage))
-        called = command.words[1] if program in _SHELLS and len(command.words) > 1 else program
+        called = command.words[1] if program in SHELLS and len(command.words) > 1 else program
         script = self._root / called
         if os.path.isfile(script) and "lorehooks" in read_text(script) and script.resolve() not in self._followed:
             return self._through_script(script)
@@ -199,7 +200,7 @@ class Tracer:
                 else ", and the runner that its config is for is not on PATH"
             )
         present = [folder.path / name for name in (COMMIT, MERGE) if os.path.lexists(folder.path / name)]
-        init_can = stage != PUSH and all(runs_the_check(read_text(hook)) for hook in present)
+        init_can = stage != PUSH and all(names_the_check(read_text(hook)) for hook in present)
         command = "lorehooks init --git-hook" if init_can else self._write_hook()
         return Route(_PLAIN, [Gap("not-installed", cause, "install a plain one", (command,))])
 

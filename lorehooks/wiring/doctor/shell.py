@@ -7,6 +7,7 @@ from itertools import takewhile
 from pathlib import PurePath
 from typing import NamedTuple
 
+SHELLS = ("sh", "bash", "zsh", "dash", ".", "source")
 _SEPARATORS = (";", ";;", "&&", "||", "|", "&", "(", ")")
 _OPENERS, _CLOSERS = ("if", "case", "for", "while", "until", "{"), ("fi", "esac", "done", "}")
 _PREFIXES = (*_OPENERS, "then", "else", "elif", "do", "!", "exec", "env", "time")
@@ -27,7 +28,9 @@ class Command(NamedTuple):
         names = [PurePath(word).name.removesuffix(".exe").replace("_", "-") for word in self.words]
         if program not in names:
             return None
-        return self.words[len(names) - names[::-1].index(program) :]
+        start = names.index(program) + 1
+        # As in `uvx --from lorehooks lorehooks check`.
+        return self.words[start + (names[start : start + 1] == [program]) :]
 
     def is_check(self, *, of_push: bool) -> bool:
         arguments = self.arguments_to("lorehooks") or []
@@ -39,8 +42,9 @@ class _Step(NamedTuple):
     separator: str  # what follows it
 
 
-def runs_the_check(script: str) -> bool:
-    return any(command.is_check(of_push=False) for command in commands(script))
+def names_the_check(script: str) -> bool:
+    """Whether a script in any language means to. Whether it then does is another matter."""
+    return bool(re.search(r"^[^#\n]*lorehooks\W+check", script, re.MULTILINE))
 
 
 def commands(script: str, *, exits_on_error: bool = False) -> Iterator[Command]:
@@ -57,12 +61,21 @@ def commands(script: str, *, exits_on_error: bool = False) -> Iterator[Command]:
             # A script that tests the result is taken to act on it.
             is_heeded = "exec" in prefixes or "if" in prefixes or "elif" in prefixes
             is_heeded = is_heeded or _failure_counts(steps[position:], exits_on_error, "pipefail" in script)
-            yield Command(words, is_reached and is_heeded)
+            yield from _unwrapped(Command(words, is_reached and is_heeded))
             is_redirection = words[0].lstrip("012").startswith(("<", ">")) or words[0].isdigit()
             is_last = words[0] == "exit" or ("exec" in prefixes and not is_redirection)
             if is_last and depth == 0 and not is_conditional:
                 is_reached = False
         is_conditional = step.separator in ("&&", "||")
+
+
+def _unwrapped(command: Command) -> list[Command]:
+    """The commands inside `sh -c '...'`, or else the command itself."""
+    match command.words:
+        case [shell, "-c" | "-ec" as option, script, *_] if shell in SHELLS:
+            inner = commands(script, exits_on_error=option == "-ec")
+            return [Command(each.words, each.can_refuse and command.can_refuse) for each in inner]
+    return [command]
 
 
 def _failure_counts(steps: list[_Step], exits_on_error: bool, has_pipefail: bool) -> bool:
