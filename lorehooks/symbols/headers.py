@@ -29,7 +29,7 @@ class Spot(NamedTuple):
 def is_hidden(name: Name, old: Outline, new: Outline) -> bool:
     """Whether a new syntax error hides a declaration of the old version: its header is still in the text."""
     # Errors that did not hide it before do not hide it now: some valid code is beyond a grammar.
-    if new.errors <= old.errors or not (old.language and new.language):
+    if not (old.language and new.has_error) or new.errors == old.errors:
         return False
     return _versions(old, new).keep_header(name)
 
@@ -144,10 +144,14 @@ class _Versions:
             return with_next_byte in new.strings or with_next_byte in new.text
         declared = [each for name in namesakes for each in old.outline.main(name)]
         uses = Counter(old.line(spot) for spot in earlier if not any(_is_at(each, spot) for each in declared))
-        for spot in new.spots(written):
-            if self._is_like(spot, own, declaration.kind) and not self._is_read_otherwise(spot, declaration):
-                uses[new.line(spot)] -= 1  # a line that was there, and was no header then, is none now
-        return min(uses.values(), default=0) < 0
+        spots = [spot for spot in new.spots(written) if not self._declares_another(spot, declaration)]
+        # A line that was no header before is none now, unless there is one more of it.
+        extra = Counter(map(new.line, spots)) - uses
+        return any(
+            self._is_like(spot, own, declaration.kind) and not self._is_local(spot, declaration)
+            for spot in spots
+            if new.line(spot) in extra
+        )
 
     def _is_like(self, spot: Spot, own: Spot, kind: str) -> bool:
         """Whether this could be the header that was at `own`, perhaps edited."""
@@ -165,23 +169,38 @@ class _Versions:
             return (lead, tail) == (old_lead, old_tail)
         return lead == old_lead or (tail == old_tail and lead[:1].isalpha() and old_lead[:1].isalpha())
 
-    def _is_read_otherwise(self, spot: Spot, declaration: Declaration) -> bool:
-        """Whether the grammar, for all the error, shows this to be something else."""
+    def _declares_another(self, spot: Spot, declaration: Declaration) -> bool:
+        """Whether the grammar, for all the error, shows this to be the header of a namesake."""
         old, new = self._old.outline, self._new.outline
         for name in new.namesakes(declaration.name[-1]):
             every = new.declarations[name]
-            if any(_is_at(each, spot) for each in every):
-                # Under a name that is new, or has gained a declaration, a lost brace may have put it there.
-                return name != declaration.name and len(every) <= len(old.declarations.get(name, ()))
-        homes = {function.name[-1] for function in old.functions_around(declaration.at.start_byte)}
-        return any(
-            self._is_local(spot, each) for each in new.functions_around(spot.start) if each.name[-1] not in homes
-        )
+            if name != declaration.name and any(_is_at(each, spot) for each in every):
+                was_there = len(every) <= len(old.declarations.get(name, ()))
+                return was_there or self._is_in_other_type(name, declaration)
+        return False
 
-    def _is_local(self, spot: Spot, function: Declaration) -> bool:
-        """A function that lost its last brace takes in what follows, but that is not indented under it."""
-        is_indented = self._new.indent(spot.start) > self._new.indent(function.at.start_byte)
-        return is_indented and not function.nodes[-1].has_error
+    def _is_in_other_type(self, name: Name, declaration: Declaration) -> bool:
+        """A stray brace moves a member into or out of its type, but not into a type beside it."""
+        owner = declaration.name[:-1]
+        if len(name) < 2 or not owner or name[-2] in owner or owner[-1] in name:
+            return False
+        was, now = (code.outline.declarations.get(owner, []) for code in (self._old, self._new))
+        was_inside = any(each.at.end_byte <= declaration.at.start_byte < each.nodes[-1].end_byte for each in was)
+        return was_inside and bool(now) and not any(each.nodes[-1].has_error for each in now)
+
+    def _is_local(self, spot: Spot, declaration: Declaration) -> bool:
+        """Whether this is in a function that reads well, and that the declaration was not in."""
+        old, new = self._old, self._new
+        namesakes = new.outline.namesakes(declaration.name[-1])
+        if any(_is_at(each, spot) for name in namesakes for each in new.outline.declarations[name]):
+            return False  # still a declaration, though a stray brace has nested it
+        homes = {function.name[-1] for function in old.outline.functions_around(declaration.at.start_byte)}
+        return any(
+            # A function that lost its last brace takes in what follows, but that is not indented under it.
+            new.indent(spot.start) > new.indent(function.at.start_byte)
+            for function in new.outline.functions_around(spot.start)
+            if function.name[-1] not in homes and not function.nodes[-1].has_error
+        )
 
 
 _versions = lru_cache(1)(_Versions)  # the names of one file are asked about in a row

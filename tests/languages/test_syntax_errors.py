@@ -110,3 +110,17 @@ def test_a_move_out_of_a_broken_file_that_still_calls_it_is_followed(repo):
     repo.write("a.py", "def broken(:\n    return settle()\n")
     repo.write("b.py", settle)
     assert [verdict["to"] for verdict in repo.check()["verdicts"]] == ["b.py#settle"]
+
+
+def test_a_field_that_went_to_another_type_is_not_hidden():
+    old = Outline("a.c", b"struct a { int n; int flags; };")
+    new = Outline("a.c", b"struct a { int n; };\nstruct b { int flags; };\nint x y z;")
+    assert new.has_error
+    assert not is_hidden(("a", "flags"), old, new)
+
+
+def test_a_local_that_is_written_like_a_field_neither_hides_nor_excuses_it():
+    function = b"void f() {\n  int n;\n}\n"
+    old = Outline("a.c", function + b"struct a {\n  int n;\n};")
+    assert is_hidden(("a", "n"), old, Outline("a.c", function + b"g(((\nstruct a {\n  int n;\n};"))
+    assert not is_hidden(("a", "n"), old, Outline("a.c", b"g(((\n" + function + b"struct a {\n};"))
