@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 MAX_SOURCE_BYTES = 2 * 1024 * 1024
 
 _MAX_LINKS = 40
+_LFS_POINTER = (b"version https://git-lfs.github.com/spec/", b"version https://hawser.github.com/spec/")
 _OUTLINES_KEPT = 16  # syntax trees are large, so callers take touches file by file
 
 
@@ -34,12 +35,14 @@ class Prober:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self.outline = lru_cache(_OUTLINES_KEPT)(self._outline)
+        self._unread: dict[str, str] = {}  # why a file has no outline
 
     def expect(self, touches: Iterable[Touch]) -> None:
         inside = [touch for touch in touches if not leaves_repository(touch.path)]
         self.snapshot.expect([touch.path for touch in inside])
-        if any(touch.symbol for touch in inside):
+        if sources := {touch.path for touch in inside if touch.symbol}:
             importlib.import_module("lorehooks.symbols.outline")  # while git works
+            self.snapshot.prefetch(sources)
 
     def probe(self, touch: Touch) -> Presence:
         place = self.locate(touch.path)
@@ -51,7 +54,7 @@ class Prober:
             return place._replace(status="missing", detail=f"{place.path} is a folder, so it declares nothing")
         outline = self.outline(place.path)
         if outline is None:
-            return place._replace(status="unjudged", detail=f"{place.path} is over 2 MiB, so it is not searched")
+            return place._replace(status="unjudged", detail=f"{place.path} is {self._unread[place.path]}")
         if names := outline.resolve(touch.symbol):
             return place._replace(rule="declaration", names=tuple(names))
         if outline.language and not outline.has_error:
@@ -84,23 +87,36 @@ class Prober:
 
     def _nearest(self, path: str) -> tuple[str, Entry | None]:
         """The path's own entry, or else that of its deepest ancestor that has one."""
+        if not (path.isascii() or self.snapshot.entry(path)):
+            return self._nearest_in_any_form(path)
         for each in (path, *ancestors(path)):
-            for spelling in (each,) if each.isascii() else self._spellings(each):
-                if entry := self.snapshot.entry(spelling):
-                    return spelling, entry
+            if entry := self.snapshot.entry(each):
+                return each, entry
         return path, None
 
-    def _spellings(self, path: str) -> Iterable[str]:
+    def _nearest_in_any_form(self, path: str) -> tuple[str, Entry | None]:
         """Touches have composed accents, and any part of a path in git may have decomposed ones."""
-        yield path
-        folder, slash, name = path.rpartition("/")
-        stored = self._nearest(folder)[0] if folder else ""
-        if stored.count("/") == folder.count("/"):
-            yield from (stored + slash + form for form in (name, unicodedata.normalize("NFD", name)))
+        nearest: tuple[str, Entry | None] = path, None
+        folder = ""
+        for name in path.split("/"):
+            spellings = (folder + name, folder + unicodedata.normalize("NFD", name))
+            stored = next(filter(self.snapshot.entry, spellings), None)
+            if stored is None:
+                break
+            nearest, folder = (stored, self.snapshot.entry(stored)), stored + "/"
+        return nearest
 
     def _outline(self, path: str) -> "Outline | None":
         from lorehooks.symbols.outline import Outline
 
         entry = self.snapshot.entry(path)
-        data = self.snapshot.read(path, MAX_SOURCE_BYTES) if entry and entry.kind == FILE else None
-        return None if data is None else Outline(path, data)
+        if not entry or entry.kind != FILE:
+            return None
+        data = self.snapshot.read_as_stored(path, MAX_SOURCE_BYTES)
+        if self.snapshot.is_in_lfs(path) or (data and data.startswith(_LFS_POINTER)):
+            self._unread[path] = "kept in LFS, so it is not searched"
+        elif data is None:
+            self._unread[path] = "over 2 MiB, so it is not searched"
+        else:
+            return Outline(path, data)
+        return None

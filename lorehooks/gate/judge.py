@@ -41,6 +41,8 @@ class Judge:
             for touch in _distinct(learning)
             if everything or touch.path in met or touch.path in linked
         ]
+        self._tracer.before.expect(touch for _, touch in claims)
+        self._tracer.after.expect(touch for _, touch in claims)
         found = [
             *self._old_claims(claims, met, everything),
             *self._new_claims([self._after.at(file) for file in self._arrived]),
@@ -82,6 +84,7 @@ class Judge:
         """Every touch that is new, or newly live."""
         versions = ((learning, live_version(self._before, learning)) for learning in learnings)
         claims = [(new, touch) for new, old in versions for touch in _distinct(new) if not lists(old, touch)]
+        self._tracer.after.expect(touch for _, touch in claims)
         for learning, touch in with_progress(sorted(claims, key=lambda c: c[1].path), "Checking touches", len(claims)):
             presence = self._tracer.after.probe(touch)
             if presence.status == "unjudged":

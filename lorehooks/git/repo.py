@@ -1,6 +1,7 @@
 """A repository, and the way to run git in it."""
 
 import os
+import signal
 import subprocess
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -36,10 +37,11 @@ class Repo:
         places = ("--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-prefix")
         process = self.start("rev-parse", *places, "-q", "--verify", "HEAD")
         output, errors = process.communicate()
+        _check_not_killed(process)
         lines = decode_path(output).split("\n")[:-1]
         if len(lines) < len(places):
             raise LoreError(
-                f"{start} is not in a git working tree that can be opened: {_complaint(errors)}",
+                f"{start} is not in a git working tree that can be opened: {_complaint(process, errors)}",
                 "run lorehooks inside a git repository (`git init` makes one)",
             )
         self.root, self.git_dir = lines[0], lines[1]
@@ -73,8 +75,9 @@ class Repo:
 
     def finish(self, process: "subprocess.Popen[bytes]", stdin: bytes = b"") -> bytes:
         output, errors = process.communicate(stdin)
+        _check_not_killed(process)
         if process.returncode:
-            raise LoreError(f"git failed: {_complaint(errors)}", "put right what git reports, then try again")
+            raise LoreError(f"git failed: {_complaint(process, errors)}", "put right what git reports, then try again")
         return output
 
     def run(self, *args: str, stdin: bytes = b"") -> bytes:
@@ -84,17 +87,40 @@ class Repo:
         """Git's answer to a question where failing means "there is none"."""
         process = self.start(*args, env=env)
         output, _ = process.communicate()
+        _check_not_killed(process)
         return None if process.returncode else decode_path(output).rstrip("\n")
 
     @cached_property
     def empty_tree(self) -> str:
         return self.run("hash-object", "-t", "tree", "--stdin").decode().strip()
 
+    @cached_property
+    def is_partial(self) -> bool:
+        """Whether this is a partial clone, which fetches objects as they are read."""
+        try:
+            return any(name.endswith(".promisor") for name in os.listdir(f"{self.common_dir}/objects/pack"))
+        except OSError:
+            return False
+
+    def prefetch(self, oids: Sequence[str]) -> None:
+        """Git fetches each missing object alone as it is read, but all at once to pack them. The pack is dropped."""
+        if len(oids) < 2 or not self.is_partial:
+            return
+        subprocess.run(
+            ["git", "pack-objects", "--stdout", "--quiet", "--window=0", "--compression=0"],
+            input="".join(f"{oid}\n" for oid in oids).encode(),
+            cwd=self.root,
+            env=self._env,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,  # reading the object reports any failure
+        )
+
     def read(self, name: str, limit: int | None = None) -> bytes | None:
         """An object's content, or None when it is over `limit` bytes."""
         return next(self.read_many([name], limit))
 
     def read_many(self, names: Sequence[str], limit: int | None = None) -> Iterator[bytes | None]:
+        self.prefetch(names)
         for start in range(0, len(names), _BATCH):
             yield from self._read_batch(names[start : start + _BATCH], limit)
 
@@ -124,14 +150,25 @@ class Repo:
 
     def _unreadable(self, name: str) -> LoreError:
         assert self._reader
-        _, errors = self._reader.communicate()
-        self._reader = None
+        reader, self._reader = self._reader, None
+        _, errors = reader.communicate()
+        _check_not_killed(reader)
         return LoreError(
-            f"git cannot read the object {name}: {_complaint(errors) if errors else 'it is missing'}",
+            f"git cannot read the object {name}: {_complaint(reader, errors) if errors else 'it is missing'}",
             "in a partial clone, make its remote reachable; otherwise run `git fsck`",
         )
 
 
-def _complaint(errors: bytes) -> str:
+def _check_not_killed(process: "subprocess.Popen[bytes]") -> None:
+    if process.returncode < 0:
+        number = -process.returncode
+        raise LoreError(
+            f"git was ended by signal {number} ({signal.strsignal(number)})",
+            "if nobody stopped it, it may have run out of memory or hit a `ulimit`; put that right, then try again",
+        )
+
+
+def _complaint(process: "subprocess.Popen[bytes]", errors: bytes) -> str:
     lines = [line.strip() for line in errors.decode(errors="replace").splitlines()]
-    return " ".join(line.removeprefix("fatal: ") for line in lines if line) or "it gave no reason"
+    said = " ".join(line.removeprefix("fatal: ") for line in lines if line)
+    return said or f"it exited with status {process.returncode}, and printed nothing"

@@ -1,7 +1,7 @@
 """Read-only files: what every snapshot offers, and the two that live in git."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -57,6 +57,20 @@ class Snapshot(ABC):
     def files(self, folder: str = "") -> dict[str, Entry]:
         """Everything but folders, at any depth under a folder."""
 
+    def folders(self, under: str = "") -> set[str]:
+        """The folders at any depth under a folder, that folder and those above it."""
+        return {folder for path in self.files(under) for folder in ancestors(path)}
+
+    def is_in_lfs(self, path: str) -> bool:
+        """Whether git would store a pointer, where `read` gives the content that it stands for."""
+        return False
+
+    def prefetch(self, paths: Iterable[str]) -> None:
+        """In a partial clone, fetch these files' contents in one batch."""
+        if self.repo.is_partial:
+            entries = filter(None, map(self.entry, paths))
+            self.repo.prefetch([entry.oid for entry in entries if entry.kind == FILE and entry.oid])
+
     def expect(self, paths: Sequence[str]) -> None:  # noqa: B027
         """A hint that these paths are about to be looked up, so that git can start on them."""
 
@@ -64,6 +78,10 @@ class Snapshot(ABC):
         """A file's content or a symlink's target. None when there is none, or it is over `limit` bytes."""
         entry = self.entry(path)
         return self.repo.read(entry.oid, limit) if entry and entry.kind in (FILE, SYMLINK) else None
+
+    def read_as_stored(self, path: str, limit: int | None = None) -> bytes | None:
+        """As `read`, but in UTF-8 where `working-tree-encoding` makes git store it so."""
+        return self.read(path, limit)
 
 
 class Commit(Snapshot):
@@ -83,14 +101,20 @@ class Commit(Snapshot):
         return self.children(folder).get(name)
 
     def children(self, folder: str) -> dict[str, Entry]:
-        if folder not in self._folders:
-            self._folders[folder] = self._read_folder(folder)
+        unread = [folder]
+        while unread[-1] and unread[-1] not in self._folders:
+            unread.append(unread[-1].rpartition("/")[0])
+        for each in reversed(unread):
+            if each not in self._folders:
+                self._folders[each] = self._read_folder(each)
         return self._folders[folder]
 
     def _read_folder(self, folder: str) -> dict[str, Entry]:
+        """Its parent must have been read."""
         if not self.oid:
             return {}
-        entry = self.entry(folder) if folder else Entry(FOLDER, self.oid + "^{tree}")
+        parent, _, name = folder.rpartition("/")
+        entry = self._folders[parent].get(name) if folder else Entry(FOLDER, self.oid + "^{tree}")
         if not entry or entry.kind != FOLDER:
             return {}
         tree, children, at = self.repo.read(entry.oid) or b"", {}, 0
@@ -100,6 +124,11 @@ class Commit(Snapshot):
             at = end + 1 + len(self.oid) // 2
             children[name] = Entry(KIND_OF_MODE.get(mode, FILE), tree[end + 1 : at].hex())
         return children
+
+    def folders(self, under: str = "") -> set[str]:
+        listing = self.repo.run("ls-tree", "-r", "-d", "-z", self.treeish, "--", f"{under or '.'}/")
+        records = (record.partition("\t") for record in split_paths(listing))
+        return {path for fields, _, path in records if fields.startswith("040000")}
 
     def files(self, folder: str = "") -> dict[str, Entry]:
         found, pending = {}, [folder]
@@ -154,9 +183,21 @@ class Index(Snapshot):
             return self.changes[path].new
         if path in self._thinned:
             if path not in self._remains:
-                self._remains[path] = any(self.entry(f"{path}/{name}") for name in self.head.children(path))
+                self._remains[path] = self._keeps_a_file(path)
             return Entry(FOLDER) if self._remains[path] else None
         return self.head.entry(path)
+
+    def _keeps_a_file(self, folder: str) -> bool:
+        pending = [folder]
+        while pending:
+            parent = pending.pop()
+            for name in self.head.children(parent):
+                path = f"{parent}/{name}"
+                if path in self._thinned:
+                    pending.append(path)
+                elif path not in self.changes:
+                    return True
+        return False
 
     def files(self, folder: str = "") -> dict[str, Entry]:
         found = self.head.files(folder)

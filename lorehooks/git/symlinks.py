@@ -1,5 +1,7 @@
 """Which paths of a commit are symlinks. A touch through one can break without its own path changing."""
 
+import re
+
 from lorehooks.cache import Cache
 from lorehooks.errors import LoreError
 from lorehooks.git.repo import decode_path
@@ -28,4 +30,4 @@ def _updated(commit: Commit, cache: Cache) -> set[str]:
             added = {path for path, change in changes.items() if change.new and change.new.kind == SYMLINK}
             return set(links).difference(changes) | added
     listing = b"\0" + commit.repo.run("ls-tree", "-r", "-z", commit.treeish)
-    return {decode_path(rest[rest.index(b"\t") + 1 : rest.index(b"\0")]) for rest in listing.split(b"\x00120000 ")[1:]}
+    return set(map(decode_path, re.findall(rb"\x00120000 [^\t]*\t([^\x00]*)", listing)))

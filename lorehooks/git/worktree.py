@@ -1,11 +1,13 @@
 """The files on disk that git does not ignore, and the index for what a sparse checkout omits."""
 
+import errno
 import os
 import stat
 import subprocess
 from collections.abc import Sequence
 
 from lorehooks.errors import LoreError
+from lorehooks.git.attributes import Attributes
 from lorehooks.git.repo import split_paths
 from lorehooks.git.snapshot import (
     DIFF_FLAGS,
@@ -37,8 +39,15 @@ class WorkingTree(Snapshot):
         self._running: list[subprocess.Popen[bytes]] = []
         self._known: dict[str, tuple[str, Entry]] = {}  # path: git's status tag, and its entry in the index
         self._children: dict[str, set[str]] = {}
+        self._attributes = Attributes(self.repo)
 
     def expect(self, paths: Sequence[str]) -> None:
+        self._attributes.expect([path for path in paths if path not in ("", ".")])
+        self._start_listing(paths)
+
+    def _start_listing(self, paths: Sequence[str]) -> None:
+        if "" in self._listed:
+            return
         wanted = {path for path in paths if self._listed.isdisjoint(("", path, *ancestors(path)))}
         if not wanted:
             return
@@ -50,7 +59,7 @@ class WorkingTree(Snapshot):
         self._listed |= wanted
 
     def _list(self, path: str) -> None:
-        self.expect([path])
+        self._start_listing([path])
         try:
             while self._running:
                 self._record(self.repo.finish(self._running.pop()))
@@ -78,9 +87,16 @@ class WorkingTree(Snapshot):
     def entry(self, path: str) -> Entry | None:
         self._list(path)
         found = self._file(path) if path in self._known else None
-        if not found and any(self.entry(child) for child in self._children.get(path, ())):
-            return Entry(FOLDER)
-        return found
+        return found or (Entry(FOLDER) if self._has_a_file(path) else None)
+
+    def _has_a_file(self, folder: str) -> bool:
+        pending = list(self._children.get(folder, ()))
+        while pending:
+            path = pending.pop()
+            if path in self._known and self._file(path):
+                return True
+            pending += self._children.get(path, ())
+        return False
 
     def _file(self, path: str) -> Entry | None:
         tag, staged = self._known[path]
@@ -94,8 +110,10 @@ class WorkingTree(Snapshot):
     def _on_disk(self, path: str) -> Entry | None:
         try:
             mode = os.lstat(self.repo.path(path)).st_mode
-        except (FileNotFoundError, NotADirectoryError):
-            return None
+        except OSError as error:
+            if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG, errno.ELOOP):
+                return None
+            raise
         # A tracked folder may have been swapped for a link that leads anywhere.
         if any(os.path.islink(self.repo.path(folder)) for folder in ancestors(path)):
             return None
@@ -122,6 +140,22 @@ class WorkingTree(Snapshot):
                 return file.read()
         except OSError as error:
             raise LoreError(f"cannot read {path}: {error.strerror}", "check its permissions") from error
+
+    def read_as_stored(self, path: str, limit: int | None = None) -> bytes | None:
+        data, entry = self.read(path, limit), self.entry(path)
+        encoding = self._attributes.conversion(path).encoding if data and entry and not entry.oid else ""
+        if not data or not encoding:
+            return data
+        try:
+            return data.decode(encoding.upper().removesuffix("-BOM")).encode()
+        except (LookupError, UnicodeError):
+            return data  # `git add` will refuse it, and say why
+
+    def is_in_lfs(self, path: str) -> bool:
+        return self._attributes.conversion(path).filter == "lfs"
+
+    def folders(self, under: str = "") -> set[str]:
+        return {folder for path in self.paths(under) for folder in ancestors(path)}
 
     def changes(self, under: Sequence[str] = ()) -> Changes:
         """How it differs from HEAD. A file that was only saved again may be listed too."""
