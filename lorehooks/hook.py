@@ -5,7 +5,8 @@ import stat
 import sys
 from typing import NamedTuple
 
-from lorehooks.gate import check
+from lorehooks.errors import LoreError
+from lorehooks.gate import check, check_each
 from lorehooks.gate.comparison import Comparison, pushed, ranged, staged
 from lorehooks.git.repo import Repo
 from lorehooks.git.snapshot import Commit
@@ -51,14 +52,22 @@ def check_push(repo: Repo, *, everything: bool = False) -> list[Checked]:
     if "PRE_COMMIT_REMOTE_NAME" in env or "PRE_COMMIT_TO_REF" in env:
         tips = [(env.get("PRE_COMMIT_FROM_REF"), env.get("PRE_COMMIT_TO_REF") or env["PRE_COMMIT_LOCAL_BRANCH"])]
     else:
-        lines = [] if sys.stdin.isatty() else [line.split() for line in sys.stdin]
+        lines = [] if sys.stdin.isatty() else list(map(os.fsdecode, sys.stdin.buffer.read().strip().splitlines()))
         # A deleted branch, or a tag on something else, brings no commit.
-        tips = [(each[3], each[1]) for each in lines if len(each) == 4 and _may_be_commit(repo, each[1])]
+        tips = [(old, new) for old, new in map(_tips_in, lines) if _may_be_commit(repo, new)]
         # Git lists nothing when all is up to date. A person, or a runner that keeps git's list, means this branch.
         if not lines and not ("GIT_EXEC_PATH" in env and stat.S_ISFIFO(os.fstat(sys.stdin.fileno()).st_mode)):
             tips = [("@{push}", "HEAD")]
-    comparisons = [pushed(repo, old, new, env.get("PRE_COMMIT_REMOTE_NAME", "origin")) for old, new in tips]
-    return [Checked(each, check(each, everything=everything), "push", each.before.oid) for each in comparisons]
+    results = [check_each(pushed(repo, old, new), everything=everything) for old, new in tips]
+    return [Checked(comparison, report, "push", comparison.before.oid) for comparison, report in results]
+
+
+def _tips_in(line: str) -> tuple[str, str]:
+    """The remote's old tip and the new one. The line starts with the revision as typed, which may have spaces."""
+    fields = line.rsplit(" ", 3)
+    if len(fields) != 4:
+        raise LoreError(f"`{line}` is not a line that git gives a pre-push hook", "pass the hook's stdin on unchanged")
+    return fields[3], fields[1]
 
 
 def _may_be_commit(repo: Repo, oid: str) -> bool:

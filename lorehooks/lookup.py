@@ -75,9 +75,13 @@ def remote_lores(repo: Repo) -> Iterator[Lore]:
 
 
 def typed_touches(repo: Repo, typed: str) -> list[Touch]:
-    """What a touch on the command line can mean: a path from the current folder, or else from the root."""
+    """What a touch on the command line can mean: a path from the current folder, or else from the root.
+
+    After `:/`, as in git, it is from the root alone.
+    """
+    prefix = "" if typed.startswith(":/") else repo.prefix
     try:
-        touch = parse_touch(typed)
+        touch = parse_touch(typed.removeprefix(":/"))
     except ValueError as error:
         cause, _, remedy = str(error).partition("; ")
         raise LoreError(cause, remedy) from error
@@ -85,7 +89,7 @@ def typed_touches(repo: Repo, typed: str) -> list[Touch]:
         real, root = Path(touch.path).parent.resolve() / Path(touch.path).name, Path(repo.root).resolve()
         paths = [real.relative_to(root).as_posix() if real.is_relative_to(root) else touch.path]
     else:
-        paths = [posixpath.normpath(repo.prefix + touch.path), touch.path]
+        paths = [posixpath.normpath(prefix + touch.path), touch.path]
     inside = [path for path in dict.fromkeys(paths) if not leaves_repository(path)]
     return [Touch(spell(path, touch.symbol), path, touch.symbol) for path in inside or paths[:1]]
 

@@ -1,6 +1,7 @@
 """Text as people save it, and as it is safe to show."""
 
 import codecs
+import re
 
 _MARKED = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -9,8 +10,12 @@ _MARKED = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
-# Joiners and no-break spaces are part of ordinary writing, though Python calls them unprintable.
-_HARMLESS = "\u200c\u200d\u00a0\u202f\u3000"
+# Controls, bytes that are not UTF-8, line separators, what reorders text, and what hides it. An emoji flag is
+# matched first, as it is the one honest use of tag characters.
+_UNSAFE = (
+    "(\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f)|"
+    "[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u206f\ufeff\ufff9-\ufffb\U000e0000-\U000e007f]"
+)
 
 
 def decode(data: bytes) -> tuple[str, str]:
@@ -52,10 +57,10 @@ def composed(text: str) -> str:
 
 
 def printable(text: str, keep: str = "") -> str:
-    """Text that cannot steer a terminal: control characters, except those in `keep`, are spelled out."""
+    """Text that cannot steer or disguise a terminal: such characters, except those in `keep`, are spelled out."""
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() or c in keep or c in _HARMLESS else ascii(c)[1:-1] for c in text)
+    return re.sub(_UNSAFE, lambda match: match[0] if match[1] or match[0] in keep else ascii(match[0])[1:-1], text)
 
 
 def counted(number: int, noun: str) -> str:

@@ -344,3 +344,40 @@ def test_a_merge_can_be_aborted_after_fix(hooked):
     refused(hooked, "merge", "--no-edit", "main", state="dangling")
     assert "+ manual/other.txt" in hooked.lore("fix").stdout
     hooked.git("merge", "--abort")
+
+
+@pytest.mark.parametrize("how", ["merge", "rebase"])
+def test_a_push_that_reverts_the_default_branchs_newer_code_and_learning(pusher, how):
+    def add(repo):
+        repo.learn("l-bbbbbb02", repo.write("newer.txt", "newer\n"))
+
+    diverge(pusher, [add], [], conflict=False)
+    passes(pusher, "push", "origin", "topic", "main")
+    pusher.git(how, "main")
+    pusher.git("revert", "--no-edit", "main~")
+    said = refused(pusher, "push", "--force", "origin", "topic")
+    pusher.run_printed(said, "--retire", reason="Reverted")
+    pusher.commit()
+    passes(pusher, "push", "--force", "origin", "topic")
+
+
+def test_a_pushed_revision_with_a_space_is_checked(pusher):
+    delete(pusher)
+    pusher.commit()
+    refused(pusher, "push", "origin", "HEAD@{0 seconds ago}:refs/heads/topic")
+    assert "not a line that git gives" in pusher.lore("check", "--push", stdin="HEAD\n", code=2).stderr
+
+
+def test_a_new_branch_or_tag_is_not_blamed_for_what_a_remote_has(pusher):
+    pusher.git("checkout", "-qb", "develop")
+    delete(pusher)
+    pusher.commit()
+    passes(pusher, "push", "--no-verify", "origin", "develop")
+    pusher.git("tag", "-am", "Release", "v1")
+    passes(pusher, "push", "origin", "v1")
+    edit_other(pusher)
+    pusher.commit()
+    passes(pusher, "push", "origin", "HEAD:refs/heads/topic")
+    pusher.learn("l-bbbbbb02", "nothing.py")
+    pusher.commit()
+    refused(pusher, "push", "origin", "HEAD:refs/heads/other", state="dangling")

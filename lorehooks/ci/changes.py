@@ -68,7 +68,9 @@ def pushed(clone: Clone, old: str | None, new: str, default_branch: str | None) 
         before = meeting
     if not (before and meeting) or meeting == before:
         return Change("push", before, new)
-    clone.meeting(meeting, before)  # the gate looks there too, to tell whose edit of a learning it sees
+    fork = clone.meeting(meeting, before)  # the gate looks there too, to tell whose edit of a learning it sees
+    if fork in (before, meeting):  # one includes the other, as after a rebase
+        return Change("push", meeting if fork == before else before, new)
     return Change("push", before, new, (meeting,))
 
 

@@ -4,19 +4,23 @@ from contextlib import suppress
 
 from lorehooks.ci.changes import Change, fork_point
 from lorehooks.ci.clone import CannotFetch, Clone
-from lorehooks.gate import check
-from lorehooks.gate.comparison import between
+from lorehooks.gate import check_each
+from lorehooks.gate.comparison import from_each
 from lorehooks.git.snapshot import Commit
 from lorehooks.model import Report
 from lorehooks.reports.review import Branch, Review, group_of
+from lorehooks.reports.shell import quoted
 
 _HISTORY = 200  # commits, to tell who knows the code
+_RUNNERS = {"prek.toml": "prek", ".pre-commit-config.yaml": "pre-commit", ".pre-commit-config.yml": "prek"}
+_MOST_CONFIG_BYTES = 256 * 1024
 
 
 def judged(clone: Clone, change: Change, fail_on: str, blobs: str) -> Review:
     repo = clone.repo
-    comparison = between(repo, change.before, change.after, change.excuses)
-    report = check(comparison, everything=True)
+    bases = [change.before, *change.excuses] if change.before else []
+    comparison, report = check_each(from_each(repo, bases, change.after), everything=True)
+    change = change._replace(before=comparison.before.oid)
     if fail_on == "stale":
         report = _strict(report)
     # History only adds detail, so a run with nothing to advise on fetches none.
@@ -36,7 +40,17 @@ def judged(clone: Clone, change: Change, fail_on: str, blobs: str) -> Review:
     elif fail_on == "stale" and any(v.blocking and v.fate.state == "stale" for v in report.verdicts):
         notes.append("Stale learnings fail this job, as `fail-on` is `stale`.")
     from_ref = _from_ref(change, fork)
+    if not report.ok and from_ref and (runner := _runner_with_our_hook(comparison.before)):
+        command = f"{runner} run lorehooks-check --from-ref {quoted(from_ref)} --to-ref HEAD"
+        notes.append(f"No `lorehooks` on your PATH? `{command}` prints commands that use {runner}'s own copy.")
     return Review(comparison, report, change.subject, from_ref, branch, blobs, tuple(notes), fail_on != "never")
+
+
+def _runner_with_our_hook(commit: Commit) -> str | None:
+    for file, runner in _RUNNERS.items():
+        if b"lorehooks-check" in (commit.read(file, _MOST_CONFIG_BYTES) or b""):
+            return runner
+    return None
 
 
 def _strict(report: Report) -> Report:

@@ -1,5 +1,7 @@
 """The gate: what a change does to the learnings. It never prints or writes."""
 
+from collections.abc import Iterable
+
 from lorehooks.gate.comparison import Comparison
 from lorehooks.git.snapshot import FILE, ancestors
 from lorehooks.learnings.rows import misplaced
@@ -22,6 +24,17 @@ def check(comparison: Comparison, *, everything: bool = False) -> Report:
     verdicts = Judge(comparison).verdicts(met, linked, everything)
     problems += weakenings(comparison, verdicts)
     return Report(tuple(verdicts), tuple(problems), tuple(edits(comparison)), after.summary.live)
+
+
+def check_each(comparisons: Iterable[Comparison], *, everything: bool = False) -> tuple[Comparison, Report]:
+    """The first of these views of one change that is refused, or else the first of all."""
+    passed = []
+    for comparison in comparisons:
+        report = check(comparison, everything=everything)
+        if not report.ok:
+            return comparison, report
+        passed.append((comparison, report))
+    return passed[0]
 
 
 def _paths_met(comparison: Comparison) -> set[str]:

@@ -1,6 +1,6 @@
 """The two snapshots that the gate compares, for a commit, a range or a push."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 from lorehooks.errors import LoreError
@@ -82,10 +82,19 @@ def ranged(repo: Repo, from_ref: str, to_ref: str = "HEAD") -> Comparison:
     return between(repo, base, end)
 
 
-def pushed(repo: Repo, old_tip: str | None, new_tip: str, remote: str = "origin") -> Comparison:
-    """What a push adds to a branch. `old_tip` is None for a new branch, and may be a commit never fetched."""
+def pushed(repo: Repo, old_tip: str | None, new_tip: str) -> Iterator[Comparison]:
+    """What a push brings that no remote has. `old_tip` is None for a new branch, and may be a commit never fetched."""
     end = refs.resolve(repo, new_tip)
-    meeting = refs.where_shared_history_ends(repo, end, remote)
     start = refs.find_commit(repo, old_tip) if old_tip else None
-    base = (refs.merge_base(repo, start, end) if start else None) or meeting
-    return between(repo, base, end, [meeting] if meeting and meeting != base else [])
+    return from_each(repo, refs.shared_tips(repo, end, start), end)
+
+
+def from_each(repo: Repo, bases: Sequence[str], after: str) -> Iterator[Comparison]:
+    """A commit against each line of history that it joins, as any may have a learning that the others lack.
+
+    What is already broken in one of the others is excused. With no bases, everything is new.
+    """
+    if not bases:
+        yield between(repo, None, after)
+    for base in bases:
+        yield between(repo, base, after, [other for other in bases if other != base])

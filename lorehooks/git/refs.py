@@ -41,13 +41,17 @@ def default_branch(repo: Repo, remote: str = "origin") -> str | None:
     return next((name for name in candidates if find_commit(repo, f"refs/remotes/{name}")), None)
 
 
-def where_shared_history_ends(repo: Repo, tip: str, remote: str) -> str | None:
-    """Where a branch meets the default branch. If none is known, its latest commit that any remote has."""
-    for each in dict.fromkeys([remote, "origin", *repo.run("remote").decode(errors="replace").split()]):
-        if (default := default_branch(repo, each)) and (meeting := merge_base(repo, f"refs/remotes/{default}", tip)):
-            return meeting
-    unshared = repo.run("rev-list", "--boundary", tip, "--not", "--remotes").decode().split()
-    return next((oid[1:] for oid in unshared if oid.startswith("-")), None) if unshared else tip
+def shared_tips(repo: Repo, tip: str, old_tip: str | None) -> list[str]:
+    """The latest commits behind `tip` that a remote has, none an ancestor of another. Those after `old_tip` first."""
+    known = [old_tip] if old_tip else []
+    unshared = repo.run("rev-list", "--boundary", tip, "--not", "--remotes", *known, "--").decode().split()
+    if not unshared:
+        return [tip]
+    boundary = [oid[1:] for oid in unshared if oid.startswith("-")]
+    if len(boundary) < 2:
+        return boundary
+    latest = repo.run("merge-base", "--independent", *boundary).decode().split()
+    return sorted(latest, key=lambda oid: not (old_tip and merge_base(repo, old_tip, oid) == old_tip))
 
 
 def merging(repo: Repo) -> list[str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TextIO
 
 from lorehooks.errors import LoreError
+from lorehooks.reports.shell import runnable
 from lorehooks.text import printable
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "help": "1;36", "note": "1"}
@@ -16,7 +17,7 @@ def say(lines: str | Iterable[str], stream: TextIO | None = None) -> None:
     stream = stream or sys.stdout
     coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     for line in [lines] if isinstance(lines, str) else lines:
-        line = printable(line, keep="\t")
+        line = printable(runnable(line), keep="\t")
         label, colon, rest = line.partition(": ")
         if coloured and colon and (colour := _COLOURS.get(label.partition("[")[0])):
             line = f"\x1b[{colour}m{label}\x1b[0m: {rest}"

@@ -1,9 +1,9 @@
 """The commands that clear a verdict. Whatever comes from a learning is quoted for the shell."""
 
-import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from lorehooks.model import Learning, Touch, Verdict
+from lorehooks.reports.shell import from_root, quoted
 
 
 def replace_command(learning: Learning) -> str:
@@ -12,7 +12,7 @@ def replace_command(learning: Learning) -> str:
 
 def keep_command(learning: Learning, touch: str) -> str:
     """A successor with the same advice, on the code that remains."""
-    return f"{note_command(learning)} --touches {shlex.quote(touch)}"
+    return f"{note_command(learning)} --touches {from_root(touch)}"
 
 
 def retire_command(learning: Learning) -> str:
@@ -20,7 +20,7 @@ def retire_command(learning: Learning) -> str:
 
 
 def note_command(learning: Learning) -> str:
-    return f"lorehooks note --replaces {shlex.quote(learning.id)}"
+    return f"lorehooks note --replaces {quoted(learning.id)}"
 
 
 def is_fixable(verdicts: Sequence[Verdict]) -> bool:
@@ -29,9 +29,13 @@ def is_fixable(verdicts: Sequence[Verdict]) -> bool:
 
 
 def fix_command(from_ref: str | None = None) -> str:
-    return f"lorehooks fix --from-ref {shlex.quote(from_ref)}" if from_ref else "lorehooks fix"
+    return f"lorehooks fix --from-ref {quoted(from_ref)}" if from_ref else "lorehooks fix"
 
 
 def repoint_command(touch: Touch, to: str | None = None) -> str:
     old = f"./{touch.written}" if touch.written.startswith("-") else touch.written
-    return f"lorehooks fix {shlex.quote(old)} --to " + (shlex.quote(to) if to else '"<path#symbol>"')
+    return f"lorehooks fix {quoted(old)} --to " + (from_root(to) if to else '"<path#symbol>"')
+
+
+def stage_command(files: Iterable[str]) -> str:
+    return f"git add -- {' '.join(map(from_root, files))}"

@@ -37,9 +37,7 @@ class Steps:
         learning = verdicts[0].learning
         if all(verdict.unstaged for verdict in verdicts):
             files = dict.fromkeys(verdict.unstaged or "" for verdict in verdicts)
-            return [
-                Step("What would clear this is on disk, but not staged", [shlex.join(["git", "add", "--", *files])])
-            ]
+            return [Step("What would clear this is on disk, but not staged", [remedies.stage_command(files)])]
         merge = self.merging(verdicts)
         steps = [merge] if merge else []
         if remedies.is_fixable(verdicts):

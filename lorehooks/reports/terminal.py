@@ -142,9 +142,9 @@ def _excerpt(site: Site, where: str, remark: str) -> Iterator[str]:
 
 def _help(verdicts: Sequence[Verdict], occasion: Occasion, body: str) -> Iterator[str]:
     learning = verdicts[0].learning
-    if files := dict.fromkeys(shlex.quote(verdict.unstaged) for verdict in verdicts if verdict.unstaged):
+    if files := dict.fromkeys(verdict.unstaged for verdict in verdicts if verdict.unstaged):
         yield "help: what may clear this is on disk, but is not staged for this commit"
-        yield f"    git add -- {' '.join(files)}"
+        yield f"    {remedies.stage_command(files)}"
         if occasion.lists_paths:
             yield "help: this commit takes only the paths that it is given, so give it that one too"
         # With a successor written already, the advice to write one would only lead to a second.

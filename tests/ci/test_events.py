@@ -197,3 +197,22 @@ def test_outside_ci_it_says_what_to_run(guarded):
 
 def test_a_job_with_no_checkout_is_told_to_make_one(hub):
     assert "actions/checkout" in hub.pull_request(code=2, working_directory="..").log
+
+
+@pytest.mark.parametrize("how", ["--rebase", "--no-rebase"])
+def test_a_push_that_reverts_the_default_branchs_newer_code_and_learning(hub, how):
+    hub.dev.write("other.txt", "edited\n")
+    old = hub.push()[0]
+    hub.origin.learn("l-bbbbbb02", hub.origin.write("newer.txt", "newer\n"))
+    newer = hub.origin.commit()
+    hub.dev.git("pull", "-q", "--no-edit", how, "origin", "main")
+    hub.dev.git("revert", "--no-edit", newer)
+    assert hub.pushed("topic", old, hub.push()[0], code=1).states == {"newer.txt": "gone!"}
+
+
+def test_a_team_on_pre_commit_is_told_how_to_do_without_the_command(broken):
+    broken.origin.write(".pre-commit-config.yaml", "repos: [{repo: x, rev: y, hooks: [{id: lorehooks-check}]}]\n")
+    broken.origin.commit()
+    assert (
+        "`pre-commit run lorehooks-check --from-ref origin/main --to-ref HEAD`" in broken.pull_request(code=1).summary
+    )

@@ -1,0 +1,71 @@
+"""Spelling a command so that it runs in the shell that the reader committed from."""
+
+import os
+import re
+import shlex
+import sys
+from functools import cache
+from itertools import groupby
+
+from lorehooks.text import printable
+
+ROOT_MARK = ":/"  # as in git's pathspecs
+
+# At the start of an indented line or a code span, or after a label.
+_COMMAND = r"(^ +|`|: |&& )lorehooks(?= (?:note|fix|check|status|show|why|ask|doctor|init|findings|lessons|import)\b)"
+
+
+def quoted(word: str) -> str:
+    """One word for a POSIX shell. What a terminal must not be sent is left for `printf` to make."""
+    if printable(word) == word:
+        return shlex.quote(word)
+    pieces = []
+    for is_safe, characters in groupby(word, lambda character: printable(character) == character):
+        piece = "".join(characters)
+        octal = "".join(f"\\{byte:03o}" for byte in os.fsencode(piece))
+        pieces.append(shlex.quote(piece) if is_safe else f"\"$(printf '{octal}')\"")
+    return "".join(pieces)
+
+
+def from_root(path: str) -> str:
+    """A path or touch from the repository's root, as one word that means the same in the reader's folder."""
+    return quoted(ROOT_MARK + path if _is_in_subfolder() or path.startswith(("-", ":")) else path)
+
+
+def runnable(line: str) -> str:
+    """The line with the full path of lorehooks in its commands, where the reader's PATH lacks it."""
+    if "lorehooks " not in line or _program() == "lorehooks":
+        return line
+    return re.sub(_COMMAND, lambda match: match[1] + _program(), line)
+
+
+def _is_read_elsewhere() -> bool:
+    return bool(os.environ.get("GITHUB_ACTIONS") or os.environ.get("GITLAB_CI"))
+
+
+def _is_in_subfolder() -> bool:
+    """Git and pre-commit both run a hook at the root. Git leaves GIT_PREFIX as a trace, and pre-commit leaves PWD."""
+    if _is_read_elsewhere():
+        return False
+    folder = os.environ.get("PWD", "") if os.environ.get("PRE_COMMIT") else ""
+    return bool(os.environ.get("GIT_PREFIX")) or not os.path.lexists(os.path.join(folder, ".git"))
+
+
+@cache
+def _program() -> str:
+    if _is_read_elsewhere():
+        return "lorehooks"
+    name = "lorehooks.exe" if os.name == "nt" else "lorehooks"
+    ours, folders = os.path.dirname(sys.executable), os.get_exec_path()
+    # pre-commit and prek put a hook's private environment first on its PATH.
+    if os.environ.get("PRE_COMMIT") and os.path.realpath(folders[0]) == os.path.realpath(ours):
+        folders = folders[1:]
+    if any(_is_program(os.path.join(folder, name)) for folder in folders):
+        return "lorehooks"
+    script = os.path.join(ours, name)
+    words = [script] if _is_program(script) else [sys.executable, "-P", "-m", "lorehooks"]
+    return " ".join(quoted(word.replace(os.sep, "/")) for word in words)
+
+
+def _is_program(path: str) -> bool:
+    return os.path.isfile(path) and os.access(path, os.X_OK)
