@@ -1,7 +1,9 @@
 """The optional settings in `.lore/config.toml`."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from lorehooks.globs import is_glob, matcher
 from lorehooks.model import Problem
 from lorehooks.text import plain_text
 
@@ -15,6 +17,17 @@ class Settings(NamedTuple):
     folders: tuple[str, ...] = (LORE_FOLDER, TRAIL_FOLDER)
     comment_on_stale: str = "touched"  # when old debt alone earns a pull request comment
     ping: bool = False
+    folder_globs: tuple[str, ...] = ()  # written in `folders`, which gains their matches in each snapshot
+
+    def reads(self, folder: str) -> bool:
+        return folder in self.folders or any(matcher(glob)(folder) for glob in self.folder_globs)
+
+    def with_matches(self, folders: Iterable[str]) -> "Settings":
+        matches = sorted(filter(self.reads, folders))
+        return self._replace(folders=tuple(dict.fromkeys([*self.folders, *matches])))
+
+
+_KEYS = ("folders", "comment_on_stale", "ping")
 
 
 def parse_settings(data: bytes) -> tuple[Settings, list[Problem]]:
@@ -33,7 +46,11 @@ def parse_settings(data: bytes) -> tuple[Settings, list[Problem]]:
             values[key] = _checked(key, value)
         except ValueError as error:
             problems.append(Problem(SETTINGS_FILE, _line_of_key(key, text), str(error), key=f"setting {key}"))
-    return Settings(**values), problems
+    settings = Settings(**values)
+    globs = tuple(filter(is_glob, settings.folders))
+    # With globs alone, the first learning would have nowhere to go.
+    plain = tuple(folder for folder in settings.folders if folder not in globs) or (LORE_FOLDER,)
+    return settings._replace(folders=plain, folder_globs=globs), problems
 
 
 def _checked(key: str, value: Any) -> Any:
@@ -48,7 +65,7 @@ def _checked(key: str, value: Any) -> Any:
     else:
         import difflib
 
-        nearest = difflib.get_close_matches(key.lower(), Settings._fields, n=1, cutoff=0)[0]
+        nearest = difflib.get_close_matches(key.lower(), _KEYS, n=1, cutoff=0)[0]
         raise ValueError(f"unknown setting `{key}`; the nearest valid one is `{nearest}`")
     return value
 
@@ -64,6 +81,8 @@ def _folders(value: Any) -> tuple[str, ...]:
     for folder in folders:
         if folder == "." or not folder.isprintable() or leaves_repository(folder) or ".git" in folder.split("/"):
             raise ValueError(f"`folders` has `{folder}`; name a folder inside the repository, from its root")
+        if is_glob(folder):
+            matcher(folder)
     return folders
 
 

@@ -107,3 +107,25 @@ def test_a_grammar_that_fails_to_load_is_no_pass(guarded, tmp_path):
 def test_replacing_a_mistyped_id_is_reported(guarded, id, reported):
     guarded.learn("l-bbbbbb02", replaces=id)
     assert ["did you mean l-aaaaaa01" in each["message"] for each in guarded.check()["problems"]] == [True] * reported
+
+
+@pytest.mark.parametrize("name", ["a.md", "z.md"])
+def test_a_duplicate_id_is_reported_on_the_new_file(guarded, name):
+    copy = guarded.write(f".lore/learnings/{name}", guarded.read(".lore/learnings/l-aaaaaa01.md"))
+    for report in (guarded.json("status"), guarded.check()):
+        assert [each["file"] for each in report["problems"]] == [copy]
+
+
+@pytest.mark.parametrize("is_replaced", [False, True])
+def test_renaming_a_learning_with_no_id_says_how_to_keep_its_id(guarded, is_replaced):
+    guarded.write(".lore/learnings/old.md", "---\ntitle: A\ntouches: [other.txt]\n---\n")
+    id = guarded.json("why", "other.txt")["learnings"][0]["id"]
+    if is_replaced:
+        guarded.note("--replaces", id, "--retire", "No longer")
+    guarded.commit()
+    guarded.git("mv", ".lore/learnings/old.md", ".lore/learnings/new.md")
+    [problem] = guarded.check()["problems"]
+    assert (problem["file"], problem["blocking"]) == (".lore/learnings/new.md", False)
+    assert f"add `id: {id}`" in problem["message"]
+    guarded.edit(problem["file"], "title:", f"id: {id}\ntitle:")
+    assert guarded.check()["problems"] == []

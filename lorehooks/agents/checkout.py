@@ -1,7 +1,6 @@
 """A workspace for the hooks, which run at every step of an agent and so cannot afford to read git's index."""
 
 import os
-from collections.abc import Sequence
 
 from lorehooks.audit import Workspace
 from lorehooks.cache import Cache
@@ -32,7 +31,7 @@ class Checkout(Workspace):
         saved = cache.get(key)
         settings = Settings(*saved[1]) if saved else commit_lore(self.head).settings
         # Taken before the files are read, so that an edit in between is seen next time.
-        stamp = _learnings_stamp(self.repo, settings.folders)
+        stamp = _learnings_stamp(self.repo, settings)
         if saved and saved[0] == stamp:
             added: Rows
             _, _, paths, live, added, dropped = saved
@@ -58,9 +57,11 @@ def stamp_of(path: str) -> int:
     return hash((found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino))
 
 
-def _learnings_stamp(repo: Repo, folders: Sequence[str]) -> int:
+def _learnings_stamp(repo: Repo, settings: Settings) -> int:
     paths = [repo.path(SETTINGS_FILE), repo.path(".gitignore"), os.path.join(repo.common_dir, "info", "exclude")]
-    for folder in folders:
+    if settings.folder_globs:  # a folder that newly matches one is seen once its learning is staged
+        paths.append(os.path.join(repo.git_dir, "index"))
+    for folder in settings.folders:
         paths += [repo.path(f"{above}/.gitignore") for above in ancestors(folder)]
         paths.append(start := repo.path(folder))
         if os.path.isdir(start):

@@ -1,9 +1,13 @@
 """What a change does to the learnings themselves."""
 
+import shlex
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from lorehooks.gate.comparison import Comparison
 from lorehooks.gate.judge import lists
+from lorehooks.learnings.lore import Lore
+from lorehooks.learnings.rows import ID, id_from_name
 from lorehooks.learnings.store import read_settings
 from lorehooks.model import Edit, Problem, Verdict
 from lorehooks.probe import Prober
@@ -37,11 +41,18 @@ def weakenings(comparison: Comparison, verdicts: list[Verdict]) -> Iterator[Prob
     broken = {(v.learning.file, v.touch.target) for v in verdicts if v.fate.state in ("gone", "moved")}
     refused = {v.learning.file for v in verdicts if v.blocking}
     unreadable = {problem.key for problem in after.problems}
+    renamed = _renamed_without_id(comparison)
+    for old, new in renamed.items():
+        id = before.at(old).id
+        message = f"it has no `id`, so renaming it changed its id from {id}; add `id: {id}` to its front matter"
+        yield Problem(new, 1, message)
     for learning in map(before.at, comparison.changed_learnings[0]):
         if after.successors(learning.id) or learning.file in unreadable or learning.file in refused:
             continue
         version = after.get(learning.id, learning.file)
-        remedy = f'to say why, run `lorehooks note --replaces {learning.id} --retire "<reason>"`'
+        remedy = f'to say why, run `lorehooks note --replaces {shlex.quote(learning.id)} --retire "<reason>"`'
+        if learning.file in renamed:
+            continue
         if not version:
             yield Problem(learning.file, 1, f"{learning.id} is deleted with no successor; {remedy}")
         elif not after.is_live(version.file):
@@ -54,6 +65,21 @@ def weakenings(comparison: Comparison, verdicts: list[Verdict]) -> Iterator[Prob
                     yield Problem(version.file, touch.line, message)
     yield from _dropped_folders(comparison)
     yield from _mistyped_predecessors(comparison)
+
+
+def _renamed_without_id(comparison: Comparison) -> dict[str, str]:
+    """The new file of each learning whose id came from its old file's name. Replaced ones count: they come back."""
+    before, after = comparison.lore_before, comparison.lore_after
+    if before is after:
+        return {}
+
+    def only_in(lore: Lore, other: Lore) -> dict[str, str]:
+        files = [file for file in comparison.changes if file in lore.rows and file not in other.rows]
+        learnings = [lore.at(file) for file in files if lore.rows[file][ID] == id_from_name(file)]
+        return {each.title: each.file for each in learnings if not other.get(each.id)}
+
+    old, new = only_in(before, after), only_in(after, before)
+    return {old[title]: new[title] for title in old if title in new}
 
 
 def _mistyped_predecessors(comparison: Comparison) -> Iterator[Problem]:
@@ -77,6 +103,7 @@ def _mistyped_predecessors(comparison: Comparison) -> Iterator[Problem]:
 def _dropped_folders(comparison: Comparison) -> Iterator[Problem]:
     if SETTINGS_FILE not in comparison.changes:
         return
-    kept = read_settings(comparison.after)[0].folders
-    for folder in sorted({file.rpartition("/")[0] for file in comparison.lore_after.live_files()}.difference(kept)):
+    settings = read_settings(comparison.after)[0]
+    in_use = {file.rpartition("/")[0] for file in comparison.lore_after.live_files()}
+    for folder in sorted(filterfalse(settings.reads, in_use)):
         yield Problem(SETTINGS_FILE, 1, f"the learnings in {folder}/ will no longer be read; list it in `folders`")

@@ -18,10 +18,16 @@ def conflicts(lore: "Lore") -> list[Problem]:
 def _duplicates(lore: "Lore") -> Iterator[Problem]:
     for id, files in lore.files_by_id.items():
         if len(files) > 1:
-            first, *others = sorted(files)
+            first, *others = sorted(files, key=lambda file: _age_rank(lore, file))
             for number, file in enumerate(others):
-                message = f"the id {id} is also used by {first}; give the newer learning an id of its own"
+                message = f"the id {id} is also used by {first}; give this learning an id of its own"
                 yield Problem(file, _line_of("id", file, lore), message, key=f"duplicate {id} {number}")
+
+
+def _age_rank(lore: "Lore", file: str) -> tuple[bool, str, str]:
+    """Lowest for the learning that had its id first."""
+    earlier = lore.earlier.rows.get(file) if lore.earlier else None
+    return not earlier or earlier[ID] != lore.rows[file][ID], lore.at(file).date or "undated", file
 
 
 def _cycles(lore: "Lore") -> Iterator[Problem]:

@@ -27,7 +27,9 @@ class Lore:
         settings_problems: Iterable[Problem],
         load_rows: Callable[[], Rows],
         summary: Summary | None = None,
+        earlier: "Lore | None" = None,
     ) -> None:
+        self.earlier = earlier  # what these are a change to
         self.snapshot = snapshot
         self.settings = settings
         self.settings_problems = tuple(settings_problems)

@@ -1,11 +1,11 @@
 """One file into one learning."""
 
-import hashlib
 import re
 
 from lorehooks.learnings.dates import normal_date
 from lorehooks.learnings.document import Unreadable, split_document
 from lorehooks.learnings.frontmatter import Field, Scalar, line_at, read_fields, reread_unquoted
+from lorehooks.learnings.rows import id_from_name
 from lorehooks.model import Learning, Problem, Touch
 from lorehooks.text import readable
 from lorehooks.touches import parse_touch
@@ -50,9 +50,8 @@ class _Reader:
             raise Unreadable(1, "it has no title; add a `title:` line to the front matter")
         if "touches" not in fields:
             self._check_touches_below()
-        name = self._file.rpartition("/")[2].encode("utf-8", "surrogateescape")
         return Learning(
-            id=_normal_id(values.get("id", "")) or "l-" + hashlib.sha1(name, usedforsecurity=False).hexdigest()[:6],
+            id=_normal_id(values.get("id", "")) or id_from_name(self._file),
             title=values["title"],
             file=self._file,
             touches=self._touches(fields["touches"]) if "touches" in fields else (),

@@ -30,6 +30,14 @@ def unpack(packed: bytes) -> Learning:
     return learning._replace(touches=tuple(Touch(*touch) for touch in learning.touches))
 
 
+def id_from_name(file: str) -> str:
+    """The id that Trail gives a learning with none of its own."""
+    import hashlib  # slow to import
+
+    name = file.rpartition("/")[2].encode("utf-8", "surrogateescape")
+    return "l-" + hashlib.sha1(name, usedforsecurity=False).hexdigest()[:6]
+
+
 def replaced_id(learning: Learning) -> str:
     return "" if learning.status == "held" or learning.scope == "personal" else learning.replaces
 

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from lorehooks.cache import Cache
 from lorehooks.git.snapshot import FILE, FOLDER, Changes, Commit, Entry, Snapshot, ancestors
+from lorehooks.globs import fixed_folder
 from lorehooks.learnings.lore import Lore, Summary
 from lorehooks.learnings.rows import MAX_BYTES, OID, Rows, read_rows
 from lorehooks.model import Problem
@@ -16,7 +17,8 @@ if TYPE_CHECKING:
 def commit_lore(commit: Commit) -> Lore:
     settings, problems = _cached_settings(commit)
     # The folders are part of the key, since they decide what each file is read as.
-    scope = "\0".join(settings.folders) + "\n"
+    scope = "\0".join(settings.folders + settings.folder_globs) + "\n"
+    settings = _cached_matches(commit, settings, scope)
     key = scope + " ".join(str(_root_entry(commit, root)) for root in roots(settings))
     cache = Cache(commit.repo.common_dir, "summary")
     cached = cache.get(key)
@@ -36,10 +38,14 @@ def changed_lore(before: Lore, after: Snapshot, changes: Changes, *, keep_folder
     settings, problems = before.settings, before.settings_problems
     if SETTINGS_FILE in changes:
         settings, problems = read_settings(after)
+        settings = _with_matches(after, settings)
         if keep_folders:
             settings = settings._replace(folders=tuple(dict.fromkeys(settings.folders + before.settings.folders)))
         if settings.folders != before.settings.folders:
             return Lore(after, settings, problems, lambda: read_rows(after, _files(after, settings), settings.folders))
+    elif settings.folder_globs:
+        added = (path for path, change in changes.items() if change.new and not change.old)
+        settings = settings.with_matches({folder for path in added for folder in ancestors(path)})
     prefixes = tuple(root + "/" for root in roots(settings))
     above = {folder for prefix in prefixes for folder in ancestors(prefix)}
     changed = {path: change.new for path, change in changes.items() if path.startswith(prefixes) or path in above}
@@ -47,13 +53,30 @@ def changed_lore(before: Lore, after: Snapshot, changes: Changes, *, keep_folder
         return before
     kept = {path: row for path, row in before.rows.items() if path not in changed}
     rows = kept | read_rows(after, {path: entry for path, entry in changed.items() if entry}, settings.folders)
-    return Lore(after, settings, problems, lambda: rows)
+    return Lore(after, settings, problems, lambda: rows, earlier=before)
 
 
 def working_lore(tree: "WorkingTree") -> Lore:
     """The learnings on disk, committed or not."""
     head = commit_lore(tree.head)
-    return changed_lore(head, tree, tree.changes(roots(head.settings)))
+    matchable = [fixed_folder(glob) or "." for glob in head.settings.folder_globs]
+    return changed_lore(head, tree, tree.changes([*roots(head.settings), *matchable]))
+
+
+def _with_matches(snapshot: Snapshot, settings: Settings) -> Settings:
+    starts = set(map(fixed_folder, settings.folder_globs))
+    return settings.with_matches(folder for start in starts for folder in snapshot.folders(start))
+
+
+def _cached_matches(commit: Commit, settings: Settings, scope: str) -> Settings:
+    if not settings.folder_globs:
+        return settings
+    cache, key = Cache(commit.repo.common_dir, "folders"), f"{scope}{commit.oid}"
+    folders = cache.get(key)
+    if not folders:
+        folders = _with_matches(commit, settings).folders
+        cache.put(key, folders)
+    return settings._replace(folders=folders)
 
 
 def roots(settings: Settings) -> list[str]:

@@ -1,0 +1,32 @@
+"""Globs over paths from the repository's root: `*`, `**`, `?` and `{a,b}`. Brackets are literal."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+_MOST_ALTERNATIVES = 100
+
+
+def is_glob(path: str) -> bool:
+    return "*" in path or "?" in path or ("{" in path and "," in path.partition("{")[2])
+
+
+def fixed_folder(glob: str) -> str:
+    """The deepest folder that holds every match; "" for the root."""
+    return re.split(r"[*?{]", glob, maxsplit=1)[0].rpartition("/")[0]
+
+
+@cache
+def matcher(glob: str) -> Callable[[str], bool]:
+    """Raises ValueError, saying what to write instead, for a bad glob. A path also matches as it is written."""
+    from wcmatch import glob as library  # slow to import, and most commits need no glob
+    from wcmatch._wcparse import PatternLimitException
+
+    if glob.count("{") != glob.count("}"):
+        raise ValueError(f"the glob `{glob}` has unbalanced braces; write alternatives as `{{a,b}}`")
+    flags = library.GLOBSTAR | library.BRACE | library.DOTGLOB | library.FORCEUNIX | library.CASE
+    try:
+        compiled = library.compile(re.sub(r"[\[\]]", r"\\\g<0>", glob), flags=flags, limit=_MOST_ALTERNATIVES)
+    except (PatternLimitException, RecursionError) as error:
+        raise ValueError(f"the glob `{glob}` has over {_MOST_ALTERNATIVES} alternatives; use `*`") from error
+    return lambda path: path == glob or compiled.match(path)
