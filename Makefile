@@ -26,7 +26,7 @@ benchmark:
 reference: $(VENV)/installed
 	$(BIN)/python -m tests.reference
 
-$(VENV)/installed: setup.cfg
+$(VENV)/installed: setup.cfg pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --editable .
 	touch $@

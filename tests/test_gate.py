@@ -282,7 +282,7 @@ def test_with_no_grammar_the_rule_is_the_whole_word(repo, left, expected):
 
 
 def test_a_syntax_error_that_hides_the_declaration_falls_back_to_the_word(guarded):
-    guarded.write("gateway.py", GATEWAY.replace("def retry(self, charge):", "retry(self, charge:"))
+    guarded.write("gateway.py", GATEWAY.replace("def retry(self, charge):", "def retry(self, charge, (:"))
     [verdict] = guarded.check()["verdicts"]
     assert (verdict["rule"], verdict["blocking"]) == ("word", False)
     guarded.write("gateway.py", GATEWAY_WITHOUT_RETRY + "def broken(:\n")

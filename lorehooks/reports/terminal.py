@@ -117,6 +117,8 @@ def _evidence(verdict: Verdict, occasion: Occasion) -> Iterator[str]:
     if fate.state == "gone" and fate.was:
         yield f"error[gone]: this {occasion.subject} deletes {kind} that a learning relies on"
         yield from _excerpt(fate.was, f" (in {occasion.before})", f"`{name}` has no match in {occasion.after}")
+        if fate.is_cut_short:
+            yield "   = note: the search for a move was cut short, as the change is too large"
     elif fate.state == "moved" and fate.now:
         yield f"error[moved]: a learning still names `{name}` by its old name or place"
         yield from _excerpt(fate.now, "", fate.detail)
