@@ -5,7 +5,7 @@ import io
 import os
 import sys
 
-from lorehooks.errors import LoreError
+from lorehooks.base.errors import LoreError
 
 
 def main() -> None:
@@ -41,12 +41,12 @@ def _run(arguments: list[str]) -> int:
     # Loading learnings makes many small objects and no garbage, so frequent collections only cost time.
     gc.set_threshold(100_000)
     if arguments == ["check"]:
-        from lorehooks.hook import run_check
+        from lorehooks.integrations.git_hook import run_check
 
         return run_check()
     # click exits 2 on a usage error, which Claude Code would take as "block".
     if arguments[:1] == ["agent-hook"] and not {"-h", "--help"}.intersection(arguments):
-        from lorehooks.agents.hook import run_agent_hook
+        from lorehooks.integrations.agents.hook import run_agent_hook
 
         return run_agent_hook()
     from lorehooks.cli import run

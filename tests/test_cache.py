@@ -75,7 +75,7 @@ def test_a_commit_that_meets_no_learning_imports_nothing_heavy(guarded):
     guarded.check()
     log = guarded.run(sys.executable, "-X", "importtime", "-m", "lorehooks", "check", code=0).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
-    assert "lorehooks.gate" in imported
+    assert "lorehooks.gate.check" in imported
     assert not imported & {"click", "yaml", "jinja2", "pygit2", "tree_sitter", "tomllib", "dataclasses"}
 
 
@@ -89,7 +89,9 @@ def test_a_refusal_loads_its_grammar_without_the_wheels_own_imports(guarded):
 
 @pytest.mark.parametrize("is_terminal", [True, False])
 def test_a_long_run_shows_progress_on_a_terminal_only(is_terminal):
-    script = "import time; from lorehooks.progress import *\nfor _ in with_progress('ab', 'Reading', 2): time.sleep(.6)"
+    script = (
+        "import time; from lorehooks.base.progress import *\nfor _ in with_progress('ab', 'Reading', 2): time.sleep(.6)"
+    )
     reader, writer = os.openpty() if is_terminal else os.pipe()
     subprocess.run([sys.executable, "-c", script], stderr=writer, check=True)
     os.write(writer, b".")

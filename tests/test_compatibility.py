@@ -2,7 +2,7 @@
 
 import json
 
-from lorehooks.settings import Settings, parse_settings
+from lorehooks.base.settings import Settings, parse_settings
 from tests.sandbox import PROJECT, SCHEMA
 
 V1 = PROJECT / "tests/compatibility/v1"

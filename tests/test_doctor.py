@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from lorehooks.wiring.doctor.precommit import PUBLISHED
+from lorehooks.integrations.install.doctor.precommit import PUBLISHED
 from tests.sandbox import PROJECT, Sandbox
 
 CONFIG = ".pre-commit-config.yaml"

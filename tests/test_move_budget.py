@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from lorehooks.moves.budget import MOST_BYTES, MOST_DECLARATIONS
+from lorehooks.evidence.moves.budget import MOST_BYTES, MOST_DECLARATIONS
 from tests.test_moves import CENTS, OTHER, WALK, renamed, verdict_after
 
 

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from lorehooks.text import printable
+from lorehooks.base.text import printable
 from tests.sandbox import GATEWAY_WITHOUT_RETRY
 
 

@@ -8,18 +8,18 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from lorehooks.audit import Workspace
-from lorehooks.errors import LoreError
-from lorehooks.fix import apply, plan_moves
-from lorehooks.gate import check
+from lorehooks.base.errors import LoreError
+from lorehooks.base.touches import can_spell, parse_touch, spell
+from lorehooks.edit.compose import Note, compose
+from lorehooks.edit.fix import apply, plan_moves
+from lorehooks.edit.save import save
+from lorehooks.gate.check import check
 from lorehooks.gate.comparison import ranged, staged
 from lorehooks.git.repo import Repo
 from lorehooks.learnings.parse import parse_learning
 from lorehooks.learnings.repoint import repointed
-from lorehooks.notes.compose import Note, compose
-from lorehooks.notes.save import save
 from lorehooks.reports.json_report import report_data
-from lorehooks.touches import can_spell, parse_touch, spell
+from lorehooks.workspace.audit import Workspace
 
 AWKWARD = ["---", "\n", "\r\n", ": ", " #", "'", '"', "\\", "- ", "[", "]", "&a", "*a", "!", "|", "null", "{{ 1 }}"]
 AWKWARD += ["\x85", "\u2028", "\ufeff", "\x1b", "é", "😀", "\t", " ", "a.py", "#", "::", "/", ".", "~1", "()", ","]

@@ -9,10 +9,10 @@ import sys
 
 import pytest
 
-from lorehooks.errors import LoreError
+from lorehooks.base.errors import LoreError
+from lorehooks.base.transaction import locked
+from lorehooks.edit.editor import edited_note
 from lorehooks.git.repo import Repo
-from lorehooks.notes.editor import edited_note
-from lorehooks.transaction import locked
 from tests.sandbox import GATEWAY
 
 FILE = ".lore/learnings/l-aaaaaa01.md"

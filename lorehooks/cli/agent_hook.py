@@ -1,6 +1,6 @@
 import click
 
-from lorehooks.agents.hook import run_agent_hook
+from lorehooks.integrations.agents.hook import run_agent_hook
 
 
 @click.command("agent-hook")

@@ -1,11 +1,11 @@
 import click
 
-from lorehooks.audit import Workspace
 from lorehooks.cli.options import format_option
 from lorehooks.git.repo import Repo
 from lorehooks.reports.console import say, say_json, warn
 from lorehooks.reports.listing import NO_MATCH, listing_data, listing_lines
-from lorehooks.search import DEFAULT_LIMIT, ask
+from lorehooks.search.ask import DEFAULT_LIMIT, ask
+from lorehooks.workspace.audit import Workspace
 
 
 @click.command("ask")

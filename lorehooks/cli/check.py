@@ -1,9 +1,9 @@
 import click
 
+from lorehooks.base.model import Report
 from lorehooks.cli.options import format_option
 from lorehooks.git.repo import Repo
-from lorehooks.hook import Checked, check_change, check_push, say_report
-from lorehooks.model import Report
+from lorehooks.integrations.git_hook import Checked, check_change, check_push, say_report
 from lorehooks.reports.console import say, say_json, warn
 from lorehooks.reports.json_report import report_data
 
@@ -48,7 +48,7 @@ def command(from_ref: str | None, to_ref: str | None, push: bool, everything: bo
 
 
 def _say_markdown(results: list[Checked]) -> None:
-    from lorehooks.reports.comment import Comment
+    from lorehooks.reports.comment.render import Comment
     from lorehooks.reports.review import Review
 
     for checked in results:
@@ -60,11 +60,11 @@ def _say_markdown(results: list[Checked]) -> None:
 
 
 def _say_diagnostics(results: list[Checked], output: str) -> None:
-    from lorehooks.reports.annotations import annotation_lines
-    from lorehooks.reports.code_quality import code_quality_data
-    from lorehooks.reports.diagnostics import diagnostics
+    from lorehooks.reports.diagnostics.annotations import annotation_lines
+    from lorehooks.reports.diagnostics.code_quality import code_quality_data
+    from lorehooks.reports.diagnostics.collect import diagnostics
+    from lorehooks.reports.diagnostics.sarif import sarif_data
     from lorehooks.reports.review import Review
-    from lorehooks.reports.sarif import sarif_data
 
     found = [each for checked in results for each in diagnostics(Review(*checked))]
     if output == "github":

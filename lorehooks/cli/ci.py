@@ -30,6 +30,6 @@ def command(
       lorehooks ci --fail-on stale --sarif lorehooks.sarif
     """
     # Imported here, so that `lorehooks --help` does not wait for jinja2 and pygit2.
-    from lorehooks.ci.run import Options, run_ci
+    from lorehooks.integrations.ci.run import Options, run_ci
 
     return run_ci(Options(fail_on, not no_comment, report, sarif, code_quality, output == "json"))

@@ -2,9 +2,9 @@ import click
 
 from lorehooks.cli.options import format_option
 from lorehooks.git.repo import Repo
+from lorehooks.integrations.install.doctor import diagnose, diagnosis_data, diagnosis_lines
+from lorehooks.integrations.install.hooks_folder import COMMIT
 from lorehooks.reports.console import say, say_json
-from lorehooks.wiring.doctor import diagnose, diagnosis_data, diagnosis_lines
-from lorehooks.wiring.hooks_folder import COMMIT
 
 
 @click.command("doctor")

@@ -1,10 +1,10 @@
 import click
 
+from lorehooks.base.errors import LoreError
+from lorehooks.base.text import counted
+from lorehooks.capture.findings import Ledger
 from lorehooks.cli.options import format_option
-from lorehooks.drafts.findings import Ledger
-from lorehooks.errors import LoreError
 from lorehooks.reports.console import say, say_json
-from lorehooks.text import counted
 
 # A finding may well start with a flag: "--force is ignored".
 _TAKES_ANY_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}

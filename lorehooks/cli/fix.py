@@ -3,14 +3,14 @@ from contextlib import nullcontext
 
 import click
 
-from lorehooks.audit import Workspace
 from lorehooks.cli.options import format_option
-from lorehooks.fix import Plan, Repointing, apply, plan_moves, plan_one
+from lorehooks.edit.fix import Plan, Repointing, apply, plan_moves, plan_one
 from lorehooks.git.repo import Repo
 from lorehooks.git.staging import sole_writer
 from lorehooks.reports import remedies
 from lorehooks.reports.console import say, say_json, warn
 from lorehooks.reports.json_report import verdict_data
+from lorehooks.workspace.audit import Workspace
 
 
 @click.command("fix")

@@ -3,13 +3,13 @@ from contextlib import nullcontext
 
 import click
 
-from lorehooks.audit import Workspace
+from lorehooks.base.text import counted
+from lorehooks.capture.imports import Gone, Proposal, read_documents, save_proposals, survey, with_included
 from lorehooks.cli.options import format_option
-from lorehooks.drafts.imports import Gone, Proposal, read_documents, save_proposals, survey, with_included
 from lorehooks.git.repo import Repo
 from lorehooks.git.staging import sole_writer
 from lorehooks.reports.console import say, say_json, warn
-from lorehooks.text import counted
+from lorehooks.workspace.audit import Workspace
 
 
 @click.command("import")

@@ -3,16 +3,16 @@ import sys
 
 import click
 
+from lorehooks.base.transaction import locked
 from lorehooks.git.repo import Repo
+from lorehooks.integrations.install.claude import unwire_claude, wire_claude
+from lorehooks.integrations.install.doctor import diagnose, diagnosis_lines
+from lorehooks.integrations.install.edits import Edits
+from lorehooks.integrations.install.githooks import NotOursToWrite, wire_git_hooks
+from lorehooks.integrations.install.github import wire_github
+from lorehooks.integrations.install.precommit import wire_pre_commit
+from lorehooks.integrations.install.source import find_source
 from lorehooks.reports.console import say, say_error
-from lorehooks.transaction import locked
-from lorehooks.wiring.claude import unwire_claude, wire_claude
-from lorehooks.wiring.doctor import diagnose, diagnosis_lines
-from lorehooks.wiring.edits import Edits
-from lorehooks.wiring.githooks import NotOursToWrite, wire_git_hooks
-from lorehooks.wiring.github import wire_github
-from lorehooks.wiring.precommit import wire_pre_commit
-from lorehooks.wiring.source import find_source
 
 
 @click.command("init")

@@ -3,15 +3,15 @@ from collections.abc import Iterator
 
 import click
 
+from lorehooks.base.errors import LoreError
+from lorehooks.base.text import counted
+from lorehooks.capture.corrections.mining import Mined, mine
+from lorehooks.capture.corrections.rules_file import RULES_FILE, add_rules
+from lorehooks.capture.corrections.store import Correction, by_tool, store_corrections
+from lorehooks.capture.corrections.transcript_files import find_transcripts, project_roots, projects_folder
 from lorehooks.cli.options import format_option
-from lorehooks.drafts.corrections import Correction, by_tool, store_corrections
-from lorehooks.drafts.corrections_rules import RULES_FILE, add_rules
-from lorehooks.drafts.mining import Mined, mine
-from lorehooks.drafts.transcripts_find import find_transcripts, project_roots, projects_folder
-from lorehooks.errors import LoreError
 from lorehooks.git.repo import Repo
 from lorehooks.reports.console import say, say_json, warn
-from lorehooks.text import counted
 
 
 @click.command("learn")

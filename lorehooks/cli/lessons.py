@@ -2,9 +2,9 @@ import sys
 
 import click
 
+from lorehooks.capture.lessons.file import Lesson, LessonFile
+from lorehooks.capture.projects import LESSONS_FILE
 from lorehooks.cli.options import format_option
-from lorehooks.drafts.lessons import Lesson, LessonFile
-from lorehooks.drafts.projects import LESSONS_FILE
 from lorehooks.reports.console import say, say_json, warn
 
 

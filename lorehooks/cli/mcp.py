@@ -1,6 +1,6 @@
 import click
 
-from lorehooks.errors import LoreError
+from lorehooks.base.errors import LoreError
 
 
 @click.command("mcp")
@@ -14,7 +14,7 @@ def command() -> None:
       claude mcp add lorehooks -- lorehooks mcp
     """
     try:
-        from lorehooks.agents.server import build_server
+        from lorehooks.integrations.agents.server import build_server
     except ImportError as error:
         raise LoreError(
             f"the MCP SDK is missing or too old: {error}",

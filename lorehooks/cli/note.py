@@ -2,17 +2,17 @@ import sys
 
 import click
 
-from lorehooks.audit import Workspace
+from lorehooks.base.model import Learning
 from lorehooks.cli.options import format_option
+from lorehooks.edit.compose import Note, compose
+from lorehooks.edit.editor import edited_note
+from lorehooks.edit.save import save, write_note
 from lorehooks.git.repo import Repo
 from lorehooks.git.staging import sole_writer
 from lorehooks.learnings.write import DECIDED, RULED_OUT, WATCH_OUT
-from lorehooks.model import Learning
-from lorehooks.notes.compose import Note, compose
-from lorehooks.notes.editor import edited_note
-from lorehooks.notes.save import save, write_note
 from lorehooks.reports.console import say, say_json, warn
 from lorehooks.reports.json_report import saved_data
+from lorehooks.workspace.audit import Workspace
 
 
 @click.command("note")
@@ -67,7 +67,7 @@ def command(
 
 
 def _write_draft(repo: Repo, label: str, given: Note) -> tuple[list[Learning], list[str]]:
-    from lorehooks.drafts.sources import note_from, settlement
+    from lorehooks.capture.sources import note_from, settlement
 
     with sole_writer(repo):
         workspace = Workspace(repo)

@@ -3,17 +3,17 @@ from typing import Any
 
 import click
 
-from lorehooks.audit import Workspace
+from lorehooks.base.model import Learning
+from lorehooks.base.touches import leaves_repository
 from lorehooks.cli.options import format_option
 from lorehooks.git.repo import Repo
 from lorehooks.learnings.lore import Lore
-from lorehooks.lookup import find_learning
-from lorehooks.model import Learning
-from lorehooks.origins import Origin, Origins
-from lorehooks.recall import Recalled
 from lorehooks.reports.console import say, say_json
 from lorehooks.reports.listing import experts_data, experts_lines, learning_data, learning_lines
-from lorehooks.touches import leaves_repository
+from lorehooks.search.recall import Recalled
+from lorehooks.workspace.arguments import find_learning
+from lorehooks.workspace.audit import Workspace
+from lorehooks.workspace.locator import Origin, Origins
 
 
 @click.command("show")

@@ -2,14 +2,14 @@ import os
 
 import click
 
-from lorehooks.audit import Workspace, audit
 from lorehooks.cli.options import format_option
 from lorehooks.git.repo import Repo
 from lorehooks.git.snapshot import Commit, Index
-from lorehooks.origins import Origins
 from lorehooks.reports.console import say, say_json
 from lorehooks.reports.json_report import report_data
 from lorehooks.reports.terminal import status_lines
+from lorehooks.workspace.audit import Workspace, audit
+from lorehooks.workspace.locator import Origins
 
 
 @click.command("status")

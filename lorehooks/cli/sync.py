@@ -2,13 +2,13 @@ import os
 
 import click
 
-from lorehooks.audit import Workspace
+from lorehooks.base.text import counted
 from lorehooks.cli.options import format_option
 from lorehooks.git.repo import Repo
+from lorehooks.integrations.sync.payload import build_payload
+from lorehooks.integrations.sync.send import TOKEN_VARIABLE, check_address, send
 from lorehooks.reports.console import say, say_json, warn
-from lorehooks.sync.payload import build_payload
-from lorehooks.sync.send import TOKEN_VARIABLE, check_address, send
-from lorehooks.text import counted
+from lorehooks.workspace.audit import Workspace
 
 
 @click.command("sync")

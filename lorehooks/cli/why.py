@@ -1,13 +1,13 @@
 import click
 
-from lorehooks.audit import Workspace
 from lorehooks.cli.options import format_option
 from lorehooks.git.repo import Repo
-from lorehooks.lookup import find_place
-from lorehooks.origins import Origins
-from lorehooks.recall import learnings_on, recalled
 from lorehooks.reports.console import say, say_json
 from lorehooks.reports.listing import experts_data, experts_lines, listing_data, listing_lines
+from lorehooks.search.recall import learnings_on, recalled
+from lorehooks.workspace.arguments import find_place
+from lorehooks.workspace.audit import Workspace
+from lorehooks.workspace.locator import Origins
 
 
 @click.command("why")

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
-from lorehooks.errors import LoreError
+from lorehooks.base.errors import LoreError
+from lorehooks.base.model import Learning
 from lorehooks.git import refs
 from lorehooks.git.repo import Repo
 from lorehooks.git.snapshot import Changes, Commit, Index, Snapshot
 from lorehooks.git.symlinks import symlinks
 from lorehooks.learnings.lore import Lore
 from lorehooks.learnings.store import changed_lore, commit_lore
-from lorehooks.model import Learning
 
 
 class Excuse:

@@ -4,14 +4,14 @@ import shlex
 from collections.abc import Iterator
 from itertools import filterfalse
 
+from lorehooks.base.model import Edit, Problem, Verdict
+from lorehooks.base.settings import SETTINGS_FILE
+from lorehooks.evidence.probe import Prober
 from lorehooks.gate.comparison import Comparison
 from lorehooks.gate.judge import lists
 from lorehooks.learnings.lore import Lore
 from lorehooks.learnings.rows import ID, id_from_name
 from lorehooks.learnings.store import read_settings
-from lorehooks.model import Edit, Problem, Verdict
-from lorehooks.probe import Prober
-from lorehooks.settings import SETTINGS_FILE
 
 _MOST_COMPARED = 10
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from functools import cache
 
+from lorehooks.base.model import Fate, Learning, Touch, Verdict
+from lorehooks.base.progress import with_progress
+from lorehooks.base.touches import backticked_names, parse_touch
+from lorehooks.evidence.probe import Prober
+from lorehooks.evidence.trace import Tracer, absence
 from lorehooks.gate.comparison import Comparison
 from lorehooks.git.snapshot import FILE
 from lorehooks.learnings.lore import Lore
-from lorehooks.model import Fate, Learning, Touch, Verdict
-from lorehooks.probe import Prober
-from lorehooks.progress import with_progress
-from lorehooks.touches import backticked_names, parse_touch
-from lorehooks.trace import Tracer, absence
 
 Claim = tuple[Learning, Touch]
 
@@ -90,7 +90,7 @@ class Judge:
             if presence.status == "unjudged":
                 yield Verdict(learning, touch, absence(touch, presence))
             elif presence.status == "missing":
-                from lorehooks.suggest import near_touches
+                from lorehooks.evidence.suggest import near_touches
 
                 suggestions = near_touches(self._tracer.after, touch) if len(claims) <= 100 else ()
                 fate = absence(touch, presence)._replace(state="dangling", suggestions=suggestions)

@@ -8,13 +8,13 @@ import posixpath
 from collections.abc import Iterator
 from itertools import islice
 
+from lorehooks.base.model import Learning, Report, Verdict
+from lorehooks.evidence.probe import MAX_SOURCE_BYTES, Prober
 from lorehooks.gate.comparison import Comparison
 from lorehooks.gate.judge import lists
 from lorehooks.git.worktree import WorkingTree
 from lorehooks.learnings.lore import Lore
 from lorehooks.learnings.rows import MAX_BYTES, replaced_id
-from lorehooks.model import Learning, Report, Verdict
-from lorehooks.probe import MAX_SOURCE_BYTES, Prober
 
 _MOST_FILES = 200
 _MOST_NEIGHBOURS = 10
@@ -54,8 +54,8 @@ def _untracked_home(comparison: Comparison, verdict: Verdict) -> str | None:
     new = (path for path in beside if not (comparison.after.entry(path) or comparison.before.entry(path)))
     for path in islice(new, _MOST_NEIGHBOURS):
         if data := _on_disk(comparison.repo.path(path), MAX_SOURCE_BYTES):
+            from lorehooks.code.outline import Outline
             from lorehooks.git.staging import is_ignored
-            from lorehooks.symbols.outline import Outline
 
             if name in Outline(path, data).declarations if name else data == comparison.before.read(old):
                 return None if is_ignored(comparison.repo, path) else path

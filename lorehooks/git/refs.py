@@ -2,7 +2,7 @@
 
 import os
 
-from lorehooks.errors import LoreError
+from lorehooks.base.errors import LoreError
 from lorehooks.git.repo import Repo
 
 

@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from lorehooks.errors import LoreError
+from lorehooks.base.errors import LoreError
 
 _PATHSPEC_MODES = ("GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
 # Requests are written before any reply is read, so a batch must fit the smallest pipe buffer (4 KiB).

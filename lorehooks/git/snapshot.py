@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from lorehooks.errors import LoreError
+from lorehooks.base.errors import LoreError
 from lorehooks.git.repo import Repo, decode_path, split_paths
 
 FILE, FOLDER, SYMLINK, SUBMODULE = "file", "folder", "symlink", "submodule"

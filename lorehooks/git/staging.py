@@ -7,9 +7,9 @@ import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from lorehooks.errors import LoreError
+from lorehooks.base.errors import LoreError
+from lorehooks.base.transaction import Transaction, locked, sheltered_children
 from lorehooks.git.repo import Repo, split_paths
-from lorehooks.transaction import Transaction, locked, sheltered_children
 
 _INDEX_WAIT_SECONDS = 5
 _RETRY_SECONDS = 0.1

@@ -2,8 +2,8 @@
 
 import re
 
-from lorehooks.cache import Cache
-from lorehooks.errors import LoreError
+from lorehooks.base.errors import LoreError
+from lorehooks.git.cache import Cache
 from lorehooks.git.repo import decode_path
 from lorehooks.git.snapshot import SYMLINK, Commit
 

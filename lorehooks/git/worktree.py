@@ -6,7 +6,7 @@ import stat
 import subprocess
 from collections.abc import Sequence
 
-from lorehooks.errors import LoreError
+from lorehooks.base.errors import LoreError
 from lorehooks.git.attributes import Attributes
 from lorehooks.git.repo import split_paths
 from lorehooks.git.snapshot import (

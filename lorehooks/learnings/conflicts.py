@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from lorehooks.base.model import Problem
+from lorehooks.base.text import plain_text
 from lorehooks.learnings.rows import ID, REPLACES
-from lorehooks.model import Problem
-from lorehooks.text import plain_text
 
 if TYPE_CHECKING:
     from lorehooks.learnings.lore import Lore

@@ -2,7 +2,7 @@
 
 import re
 
-from lorehooks.text import plain_text
+from lorehooks.base.text import plain_text
 
 _OPENING = re.compile(r"\A[\ufeff\s]*---[ \t]*(?:\r\n?|\n)")
 _CLOSING = re.compile(r"(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|\Z)")

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from lorehooks.base.model import Learning, Problem
+from lorehooks.base.settings import Settings
 from lorehooks.git.snapshot import Snapshot
 from lorehooks.learnings.rows import ACTIVE, ID, OID, PACKED, PATHS, PROBLEMS, REPLACES, Rows, unpack
-from lorehooks.model import Learning, Problem
-from lorehooks.settings import Settings
 
 
 class Summary(NamedTuple):

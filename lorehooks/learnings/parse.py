@@ -2,13 +2,13 @@
 
 import re
 
+from lorehooks.base.model import Learning, Problem, Touch
+from lorehooks.base.text import readable
+from lorehooks.base.touches import parse_touch
 from lorehooks.learnings.dates import normal_date
 from lorehooks.learnings.document import Unreadable, split_document
 from lorehooks.learnings.frontmatter import Field, Scalar, line_at, read_fields, reread_unquoted
 from lorehooks.learnings.rows import id_from_name
-from lorehooks.model import Learning, Problem, Touch
-from lorehooks.text import readable
-from lorehooks.touches import parse_touch
 
 MAX_TOUCHES = 500
 

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Mapping
 
-from lorehooks.errors import LoreError
+from lorehooks.base.errors import LoreError
+from lorehooks.base.model import Name
+from lorehooks.base.text import decode, readable
+from lorehooks.base.touches import parse_touch
 from lorehooks.learnings.frontmatter import Scalar
 from lorehooks.learnings.parse import parse_learning, touch_places
 from lorehooks.learnings.write import double_quoted
-from lorehooks.model import Name
-from lorehooks.text import decode, readable
-from lorehooks.touches import parse_touch
 
 # Safe unquoted, in a block list or a bracketed one, and never read as a number or a boolean.
 _PLAIN = re.compile(r"(?=.*[./#])[^\W\d][\w./#$-]*")

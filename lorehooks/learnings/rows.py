@@ -4,9 +4,9 @@ import marshal
 from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
+from lorehooks.base.model import Learning, Problem, Touch
+from lorehooks.base.settings import LORE_FOLDER, TEMPLATES_FOLDER, TRAIL_FOLDER
 from lorehooks.git.snapshot import FILE, Entry, Snapshot
-from lorehooks.model import Learning, Problem, Touch
-from lorehooks.settings import LORE_FOLDER, TEMPLATES_FOLDER, TRAIL_FOLDER
 
 MAX_BYTES = 256 * 1024
 
@@ -59,7 +59,7 @@ def misplaced(path: str, folders: Sequence[str]) -> Problem | None:
 
 
 def read_rows(snapshot: Snapshot, entries: Mapping[str, Entry], folders: Sequence[str]) -> Rows:
-    from lorehooks.progress import with_progress
+    from lorehooks.base.progress import with_progress
 
     rows: Rows = {}
     wanted = []
@@ -84,7 +84,7 @@ def _parsed(path: str, data: bytes | None) -> tuple[Learning | None, list[Proble
     if data is None:
         return None, [Problem(path, 1, f"it is over {MAX_BYTES // 1024} KiB; shorten or split it", key=path)]
     if _is_template(path):
-        from lorehooks.templating import template_problems
+        from lorehooks.base.templating import template_problems
 
         return None, template_problems(path, data)
     from lorehooks.learnings.parse import parse_learning

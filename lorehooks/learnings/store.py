@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from lorehooks.cache import Cache
+from lorehooks.base.globs import fixed_folder
+from lorehooks.base.model import Problem
+from lorehooks.base.settings import SETTINGS_FILE, TRAIL_FOLDER, Settings, parse_settings
+from lorehooks.git.cache import Cache
 from lorehooks.git.snapshot import FILE, FOLDER, Changes, Commit, Entry, Snapshot, ancestors
-from lorehooks.globs import fixed_folder
 from lorehooks.learnings.lore import Lore, Summary
 from lorehooks.learnings.rows import MAX_BYTES, OID, Rows, read_rows
-from lorehooks.model import Problem
-from lorehooks.settings import SETTINGS_FILE, TRAIL_FOLDER, Settings, parse_settings
 
 if TYPE_CHECKING:
     from lorehooks.git.worktree import WorkingTree

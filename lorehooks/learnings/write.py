@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
-from lorehooks.model import Learning
-from lorehooks.templating import render
+from lorehooks.base.model import Learning
+from lorehooks.base.templating import render
 
 DECIDED, RULED_OUT, WATCH_OUT = "Decided", "Tried and ruled out", "Watch out"
 

@@ -5,9 +5,9 @@ import sys
 from collections.abc import Iterable
 from typing import TextIO
 
-from lorehooks.errors import LoreError
+from lorehooks.base.errors import LoreError
+from lorehooks.base.text import printable
 from lorehooks.reports.shell import runnable
-from lorehooks.text import printable
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "help": "1;36", "note": "1"}
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from lorehooks.model import Learning, Report, Verdict
+from lorehooks.base.model import Learning, Report, Verdict
 
 
 def report_data(report: Report) -> dict[str, Any]:

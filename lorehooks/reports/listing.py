@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from lorehooks.recall import Recalled
+from lorehooks.base.text import counted
 from lorehooks.reports import remedies
-from lorehooks.text import counted
+from lorehooks.search.recall import Recalled
 
 if TYPE_CHECKING:
-    from lorehooks.history import Expert
+    from lorehooks.git.history import Expert
 
 NO_MATCH = "No learning matches. The search is by word, so try other words, a path or a symbol."
 

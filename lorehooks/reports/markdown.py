@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from lorehooks.text import printable
+from lorehooks.base.text import printable
 
 _CODE_SPAN = re.compile(r"(?<!`)`([^`]+)`(?!`)")
 # Both sites look for references after parsing, so a backslash does not stop one. A zero-width space does.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from lorehooks.model import Learning, Touch, Verdict
+from lorehooks.base.model import Learning, Touch, Verdict
 from lorehooks.reports.shell import from_root, quoted
 
 

@@ -3,9 +3,9 @@
 from typing import Literal, NamedTuple
 from urllib.parse import quote
 
+from lorehooks.base.model import Learning, Problem, Report, Site, Verdict, by_learning
 from lorehooks.gate.comparison import Comparison
 from lorehooks.git.snapshot import Commit
-from lorehooks.model import Learning, Problem, Report, Site, Verdict, by_learning
 
 Group = Literal["broken", "changed", "stale", "unjudged", "repointed", "replaced"]
 

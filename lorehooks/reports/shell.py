@@ -7,12 +7,14 @@ import sys
 from functools import cache
 from itertools import groupby
 
-from lorehooks.text import printable
+from lorehooks.base.text import printable
 
 ROOT_MARK = ":/"  # as in git's pathspecs
 
 # At the start of an indented line or a code span, or after a label. A bare `check` is meant for a shared hook.
-_COMMAND = r"(^ +|`|: |&& )lorehooks(?= (?:note|fix|check --all|status|show|why|ask|doctor|init|findings|lessons|import)\b)"
+_COMMAND = (
+    r"(^ +|`|: |&& )lorehooks(?= (?:note|fix|check --all|status|show|why|ask|doctor|init|findings|lessons|import)\b)"
+)
 
 
 def quoted(word: str) -> str:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from lorehooks.base.model import Verdict
+from lorehooks.evidence.probe import Prober
 from lorehooks.gate.judge import lists, live_version
 from lorehooks.learnings.lore import Lore
 from lorehooks.learnings.store import commit_lore
-from lorehooks.model import Verdict
-from lorehooks.probe import Prober
 from lorehooks.reports import remedies
 from lorehooks.reports.review import Review
 

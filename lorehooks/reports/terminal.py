@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from posixpath import basename
 from typing import NamedTuple
 
-from lorehooks.model import Learning, Problem, Report, Site, Verdict, by_learning
+from lorehooks.base.model import Learning, Problem, Report, Site, Verdict, by_learning
+from lorehooks.base.text import counted
 from lorehooks.reports import remedies
-from lorehooks.text import counted
 
 _MOST_REFUSALS = 20
 _MOST_WARNINGS = 10

@@ -3,11 +3,11 @@
 import sqlite3
 from collections.abc import Iterable, Sequence
 
-from lorehooks.cache import Cache
-from lorehooks.errors import LoreError
+from lorehooks.base.errors import LoreError
+from lorehooks.base.model import Learning
+from lorehooks.git.cache import Cache
 from lorehooks.learnings.lore import Lore
 from lorehooks.learnings.rows import OID
-from lorehooks.model import Learning
 from lorehooks.search.words import words_of
 
 _SCHEMA = (

@@ -2,7 +2,7 @@
 
 import re
 
-from lorehooks.text import composed
+from lorehooks.base.text import composed
 
 _WORD = re.compile(r"\w+")
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")

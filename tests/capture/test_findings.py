@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from lorehooks.drafts.findings import Ledger
+from lorehooks.capture.findings import Ledger
 from tests.capture.events import context, send, stop
 from tests.sandbox import PROJECT, Sandbox
 

@@ -1,8 +1,8 @@
 import pytest
 
-from lorehooks.audit import Workspace
-from lorehooks.drafts.imports import survey
+from lorehooks.capture.imports import survey
 from lorehooks.git.repo import Repo
+from lorehooks.workspace.audit import Workspace
 
 GUIDE = """\
 # Guide

@@ -3,8 +3,8 @@ import subprocess
 
 import pytest
 
-from lorehooks.agents.briefing import briefing
-from lorehooks.drafts.lessons import LessonFile
+from lorehooks.capture.lessons.file import LessonFile
+from lorehooks.integrations.agents.briefing import briefing
 from tests.capture.events import context, edit, send, stop
 from tests.sandbox import PROJECT, Sandbox
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from lorehooks.drafts.corrections import Correction
-from lorehooks.drafts.corrections_rules import RULES_FILE, add_rules
-from lorehooks.errors import LoreError
+from lorehooks.base.errors import LoreError
+from lorehooks.capture.corrections.rules_file import RULES_FILE, add_rules
+from lorehooks.capture.corrections.store import Correction
 from lorehooks.git.repo import Repo
 
 FILE = "MEMORY/LESSON.md"

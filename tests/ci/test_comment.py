@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lorehooks.reports import markdown
-from lorehooks.reports.comment import MARKER
+from lorehooks.reports.comment.render import MARKER
 from tests.ci.runner import follow
 from tests.sandbox import GATEWAY, GATEWAY_WITHOUT_RETRY
 

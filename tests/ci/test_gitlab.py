@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from lorehooks.reports.comment import MARKER
+from lorehooks.reports.comment.render import MARKER
 from tests.ci.forge import FORK_TOKEN, USER_TOKEN
 from tests.sandbox import GATEWAY, GATEWAY_WITHOUT_RETRY
 

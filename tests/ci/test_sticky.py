@@ -4,9 +4,9 @@ import time
 
 import pytest
 
-from lorehooks.ci.api import Api, ApiError
-from lorehooks.ci.github import PullRequest
-from lorehooks.reports.comment import MARKER
+from lorehooks.integrations.ci.api import Api, ApiError
+from lorehooks.integrations.ci.github import PullRequest
+from lorehooks.reports.comment.render import MARKER
 from tests.ci.forge import APP_TOKEN, BOT, FORK_TOKEN, JOB_TOKEN, LOGINS, USER_TOKEN, Fault, Forge
 from tests.sandbox import GATEWAY
 
@@ -16,7 +16,7 @@ OLD, NEW = f"{MARKER}\nOld", f"{MARKER}\nNew"
 @pytest.fixture
 def waits(monkeypatch):
     asked = []
-    monkeypatch.setattr("lorehooks.ci.api.time.sleep", asked.append)
+    monkeypatch.setattr("lorehooks.integrations.ci.api.time.sleep", asked.append)
     return asked
 
 

@@ -11,8 +11,8 @@ Each has a function `total` that calls `add(1, 7001, "a  b")`, for the tests to 
 import re
 from pathlib import Path
 
-from lorehooks.symbols.outline import Outline
-from lorehooks.touches import parse_name
+from lorehooks.base.touches import parse_name
+from lorehooks.code.outline import Outline
 
 _MARK = re.compile(r"«([a-z ]+)=([^¦]+)¦|»")
 

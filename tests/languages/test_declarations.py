@@ -1,6 +1,6 @@
 import pytest
 
-from lorehooks.touches import can_spell, parse_name
+from lorehooks.base.touches import can_spell, parse_name
 from tests.languages.sample import SAMPLES
 
 # Declared in the samples without a mark, as they cannot be deleted on their own.

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lorehooks.symbols.outline import Outline
+from lorehooks.code.outline import Outline
 from tests.languages.sample import SAMPLES
 from tests.sandbox import Sandbox
 

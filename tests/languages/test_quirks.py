@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from lorehooks.errors import LoreError
-from lorehooks.symbols.outline import Outline
-from lorehooks.symbols.registry import load
-from lorehooks.touches import parse_name
+from lorehooks.base.errors import LoreError
+from lorehooks.base.touches import parse_name
+from lorehooks.code.outline import Outline
+from lorehooks.code.registry import load
 from tests.languages.sample import SAMPLES
 
 BY_ENDING = {sample.path.rpartition(".")[2]: sample for sample in SAMPLES}

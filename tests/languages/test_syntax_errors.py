@@ -2,9 +2,9 @@
 
 import pytest
 
-from lorehooks.symbols.headers import is_hidden
-from lorehooks.symbols.outline import Outline
-from lorehooks.touches import parse_name
+from lorehooks.base.touches import parse_name
+from lorehooks.code.headers import is_hidden
+from lorehooks.code.outline import Outline
 from tests.languages.sample import SAMPLES
 
 every_sample = pytest.mark.parametrize("sample", SAMPLES, ids=repr)

@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from lorehooks.drafts.corrections import correction_draft
-from lorehooks.drafts.corrections_rules import RULES_FILE
-from lorehooks.errors import LoreError
+from lorehooks.base.errors import LoreError
+from lorehooks.capture.corrections.rules_file import RULES_FILE
+from lorehooks.capture.corrections.store import correction_draft
 from lorehooks.git.repo import Repo
 from tests.learn.transcript import TYPO, Transcript
 from tests.sandbox import Sandbox

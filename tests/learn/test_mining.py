@@ -2,8 +2,8 @@ import tracemalloc
 
 import pytest
 
-from lorehooks.drafts.mining import mine
-from lorehooks.drafts.shell import steps_of
+from lorehooks.capture.corrections.commands import steps_of
+from lorehooks.capture.corrections.mining import mine
 from tests.learn.transcript import TYPO, Transcript
 
 NO_UPSTREAM = "fatal: The current branch {0} has no upstream branch.\n    git push --set-upstream origin {0}"

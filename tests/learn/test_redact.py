@@ -1,6 +1,6 @@
 import pytest
 
-from lorehooks.drafts.redact import REDACTED, redact, redact_together
+from lorehooks.prose.redact import REDACTED, redact, redact_together
 
 # Built here, so that no file holds anything that a secret scanner would report.
 SECRET = "q7" + "Zx9" * 3

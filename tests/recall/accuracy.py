@@ -4,9 +4,9 @@ import tempfile
 import tomllib
 from pathlib import Path
 
-from lorehooks.audit import Workspace
 from lorehooks.git.repo import Repo
-from lorehooks.search import ask, strong_matches
+from lorehooks.search.ask import ask, strong_matches
+from lorehooks.workspace.audit import Workspace
 from tests.sandbox import Sandbox
 
 CORPUS, QUESTIONS = (

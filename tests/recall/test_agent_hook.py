@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from lorehooks.agents import watch, whereabouts
-from lorehooks.agents.events import on_shell, on_start
+from lorehooks.integrations.agents import watch, whereabouts
+from lorehooks.integrations.agents.events import on_shell, on_start
 from tests.recall.conftest import MARK, Agent
 from tests.sandbox import GATEWAY, GATEWAY_WITHOUT_RETRY, Sandbox
 
@@ -195,7 +195,9 @@ def test_a_damaged_cache_changes_nothing(stale):
 @pytest.mark.parametrize(("broken", "heard"), [("capture", "has 1 learning"), ("events", "Quote the path")])
 def test_an_internal_error_on_one_side_does_not_silence_the_other(guarded, broken, heard):
     guarded.lore("lessons", "add", "A bare path split in two", "Quote the path")
-    script = f"import sys, lorehooks.__main__ as m; sys.modules['lorehooks.agents.{broken}'] = None; m.main()"
+    script = (
+        f"import sys, lorehooks.__main__ as m; sys.modules['lorehooks.integrations.agents.{broken}'] = None; m.main()"
+    )
     event = json.dumps({"hook_event_name": "SessionStart", "cwd": str(guarded.root)})
     assert heard in guarded.run(sys.executable, "-c", script, "agent-hook", stdin=event, code=0).stdout
 
@@ -208,5 +210,5 @@ def test_a_quiet_event_imports_nothing_heavy(guarded):
         event = json.dumps({"hook_event_name": "PostToolUse", "session_id": "one", **fields})
         log = guarded.lore("agent-hook", stdin=event, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
         imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
-        assert "lorehooks.agents.events" in imported
+        assert "lorehooks.integrations.agents.events" in imported
         assert not imported & {"click", "yaml", "jinja2", "pygit2", "tree_sitter", "mcp", "dataclasses"}

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from lorehooks.wiring.claude import LESSONS, SERVERS, SETTINGS
+from lorehooks.integrations.install.claude import LESSONS, SERVERS, SETTINGS
 from tests.recall.conftest import MARK
 
 THEIRS = {"model": "é", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "make lint"}]}], "Other": []}}

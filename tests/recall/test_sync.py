@@ -5,10 +5,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from lorehooks.errors import LoreError
+from lorehooks.base.errors import LoreError
 from lorehooks.git.repo import Repo
-from lorehooks.sync.payload import identity
-from lorehooks.sync.send import check_address
+from lorehooks.integrations.sync.payload import identity
+from lorehooks.integrations.sync.send import check_address
 
 FILE = ".lore/learnings/l-aaaaaa01.md"
 TOKEN = {"LOREHOOKS_SYNC_TOKEN": "example-token"}

@@ -1,0 +1,43 @@
+"""Writes that happen whole or not at all."""
+
+import contextlib
+import os
+
+from lorehooks.base.errors import LoreError
+
+_PREFIX, _SUFFIX = ".lorehooks-", ".tmp"
+
+
+def write_atomically(path: str, data: bytes, *, mode: int | None = None, durable: bool = True) -> None:
+    """Create or replace a file, keeping its permissions. A symlink is written through, not replaced."""
+    path = os.path.realpath(path)
+    folder = os.path.dirname(path)
+    temporary = os.path.join(folder, _PREFIX + os.urandom(6).hex() + _SUFFIX)
+    try:
+        os.makedirs(folder, exist_ok=True)
+        with open(temporary, "xb") as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        if mode is None and os.path.exists(path):
+            mode = os.stat(path).st_mode & 0o7777
+        if mode is not None:
+            os.chmod(temporary, mode)
+        os.replace(temporary, path)
+    except OSError as error:
+        raise LoreError(
+            f"cannot write {path}: {error.strerror}",
+            f"check that {folder} is a writable folder on a disk with room, then try again",
+        ) from error
+    finally:
+        with contextlib.suppress(OSError):
+            os.unlink(temporary)
+
+
+def remove_leftovers(folder: str) -> None:
+    """Remove the temporary files of a run that was killed. No other run may be writing in the folder."""
+    with contextlib.suppress(OSError):
+        for name in os.listdir(folder):
+            if name.startswith(_PREFIX) and name.endswith(_SUFFIX):
+                os.unlink(os.path.join(folder, name))

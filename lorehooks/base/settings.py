@@ -1,0 +1,96 @@
+"""The optional settings in `.lore/config.toml`."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from lorehooks.base.globs import is_glob, matcher
+from lorehooks.base.model import Problem
+from lorehooks.base.text import plain_text
+
+SETTINGS_FILE = ".lore/config.toml"
+TEMPLATES_FOLDER = ".lore/templates"
+LORE_FOLDER = ".lore/learnings"
+TRAIL_FOLDER = ".trail/learnings"
+
+
+class Settings(NamedTuple):
+    folders: tuple[str, ...] = (LORE_FOLDER, TRAIL_FOLDER)
+    comment_on_stale: str = "touched"  # when old debt alone earns a pull request comment
+    ping: bool = False
+    folder_globs: tuple[str, ...] = ()  # written in `folders`, which gains their matches in each snapshot
+
+    def reads(self, folder: str) -> bool:
+        return folder in self.folders or any(matcher(glob)(folder) for glob in self.folder_globs)
+
+    def with_matches(self, folders: Iterable[str]) -> "Settings":
+        matches = sorted(filter(self.reads, folders))
+        return self._replace(folders=tuple(dict.fromkeys([*self.folders, *matches])))
+
+
+_KEYS = ("folders", "comment_on_stale", "ping")
+
+
+def parse_settings(data: bytes) -> tuple[Settings, list[Problem]]:
+    """A setting that cannot be read keeps its default, and is reported."""
+    import tomllib
+
+    text = plain_text(data)
+    try:
+        table = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        message = f"not valid TOML: {error}; repair it, as the default settings apply until then"
+        return Settings(), [Problem(SETTINGS_FILE, _line_of_error(str(error), text), message, key=SETTINGS_FILE)]
+    values, problems = {}, []
+    for key, value in table.items():
+        try:
+            values[key] = _checked(key, value)
+        except ValueError as error:
+            problems.append(Problem(SETTINGS_FILE, _line_of_key(key, text), str(error), key=f"setting {key}"))
+    settings = Settings(**values)
+    globs = tuple(filter(is_glob, settings.folders))
+    # With globs alone, the first learning would have nowhere to go.
+    plain = tuple(folder for folder in settings.folders if folder not in globs) or (LORE_FOLDER,)
+    return settings._replace(folders=plain, folder_globs=globs), problems
+
+
+def _checked(key: str, value: Any) -> Any:
+    if key == "folders":
+        return _folders([value] if isinstance(value, str) else value)
+    if key == "comment_on_stale":
+        if value not in ("touched", "always", "never"):
+            raise ValueError('`comment_on_stale` must be "touched", "always" or "never"')
+    elif key == "ping":
+        if not isinstance(value, bool):
+            raise ValueError("`ping` must be true or false, without quotes")
+    else:
+        import difflib
+
+        nearest = difflib.get_close_matches(key.lower(), _KEYS, n=1, cutoff=0)[0]
+        raise ValueError(f"unknown setting `{key}`; the nearest valid one is `{nearest}`")
+    return value
+
+
+def _folders(value: Any) -> tuple[str, ...]:
+    import posixpath
+
+    from lorehooks.base.touches import leaves_repository
+
+    if not (isinstance(value, list) and value and all(isinstance(item, str) for item in value)):
+        raise ValueError(f'`folders` must be a list of folders, such as ["{LORE_FOLDER}"]')
+    folders = tuple(dict.fromkeys(posixpath.normpath(item.replace("\\", "/")) for item in value))
+    for folder in folders:
+        if folder == "." or not folder.isprintable() or leaves_repository(folder) or ".git" in folder.split("/"):
+            raise ValueError(f"`folders` has `{folder}`; name a folder inside the repository, from its root")
+        if is_glob(folder):
+            matcher(folder)
+    return folders
+
+
+def _line_of_error(message: str, text: str) -> int:
+    number = message.rpartition("at line ")[2].partition(",")[0]
+    return int(number) if number.isdigit() else max(1, len(text.splitlines()))
+
+
+def _line_of_key(key: str, text: str) -> int:
+    lines = enumerate(text.split("\n"), 1)
+    return next((number for number, line in lines if line.lstrip(" \t[\"'").startswith(key)), 1)

@@ -1,0 +1,76 @@
+"""How a touch is spelled: `path`, `path#name` or `path#Type.member`."""
+
+import posixpath
+import re
+
+from lorehooks.base.model import Name, Touch
+from lorehooks.base.text import composed
+
+MAX_LENGTH = 1000
+
+_LINE_NUMBER = re.compile(r"(?::\d+(?:[-:]\d+)?|#L\d+(?:-L?\d+)?)$")
+# After a separator, `#` starts a JavaScript private name instead of separating again.
+_SEPARATOR = re.compile(r"::|\.|(?<=[^.#:])#")
+_CALL_OR_OVERLOAD = re.compile(r"(?:(?<!operator)\([^()]*\))?(?:~\d+)?$")
+_BACKTICKED = re.compile(r"`([^`\n]{1,200})`")
+_NAME = re.compile(r"[#$@]?[^\W\d][\w$]*(?:(?:\.#?|::|#)[\w$]+)*[?!]?(?:\([^()]*\))?")
+
+
+def parse_touch(written: str, line: int = 0) -> Touch:
+    """Raises ValueError, saying what to write instead, when the text is not a touch."""
+    text = composed(written.strip())
+    if len(text) > MAX_LENGTH:
+        raise ValueError(f"a touch is over {MAX_LENGTH} characters long; write one path or path#symbol per entry")
+    if "\n" in text or "\0" in text:
+        raise ValueError("a touch has a line break or NUL in it; write one path or path#symbol per entry")
+    if text[-1:].isdigit() and (number := _LINE_NUMBER.search(text)):
+        path = text[: number.start()]
+        raise ValueError(f"`{text}` names a line, and lines shift; write `{path}` or `{path}#symbol`")
+    path, symbol = _split(text)
+    if not path:
+        raise ValueError(f"the touch `{text}` has no path; write `path` or `path#symbol`")
+    name = parse_name(symbol) if symbol else ()
+    if not all(name):
+        raise ValueError(f"`{text}` has an incomplete symbol; write `{path}#name` or `{path}#Type.member`")
+    return Touch(written, posixpath.normpath(path.replace("\\", "/")), name, line)
+
+
+def _split(text: str) -> tuple[str, str]:
+    at = text.find("#")
+    while at > 0 and text[at + 1 : at + 2] in ("/", "\\") and "." not in text[text.rfind("/", 0, at) + 1 : at]:
+        at = text.find("#", at + 1)  # a folder such as `C#/`
+    if at < 0:
+        path, _, symbol = text.partition("::")
+    else:
+        path, symbol = text[:at], text[at + 1 :]
+    return path.strip(), symbol.strip()
+
+
+def parse_name(symbol: str) -> Name:
+    if symbol.isidentifier():
+        return (symbol,)
+    return tuple(part.strip() for part in _SEPARATOR.split(_CALL_OR_OVERLOAD.sub("", symbol, count=1)))
+
+
+def spell(path: str, symbol: Name = ()) -> str:
+    return f"{path}#{'.'.join(symbol)}" if symbol else path
+
+
+def can_spell(path: str, symbol: Name = ()) -> bool:
+    """Whether a learning can name this: not so a file name that is not UTF-8, or that has a `#` in it."""
+    try:
+        text = spell(path, symbol)
+        text.encode()
+        return parse_touch(text).target == (composed(path.rstrip("/")), symbol)
+    except ValueError:
+        return False
+
+
+def leaves_repository(path: str) -> bool:
+    return path.startswith(("/", "../", "~/")) or path == ".." or path[1:3] == ":/"
+
+
+def backticked_names(text: str) -> list[Name]:
+    """The code spans of a text that could be names, in order and once each."""
+    spans = (composed(span) for span in _BACKTICKED.findall(text))
+    return list(dict.fromkeys(parse_name(span) for span in spans if _NAME.fullmatch(span)))

@@ -1,0 +1,99 @@
+"""Writing beside other runs, and several files as one: all of them, or none."""
+
+import contextlib
+import os
+import signal
+import threading
+from collections.abc import Iterator
+
+from lorehooks.base.atomic import write_atomically
+from lorehooks.base.errors import LoreError
+
+# The system frees a lock when its holder dies, so a long wait is only ever for runs that are still at work.
+_WAIT_SECONDS = 120
+_STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+
+
+@contextlib.contextmanager
+def locked(lock_file: str, *, refusal: LoreError | None = None) -> Iterator[None]:
+    """Wait for any other run that holds this lock; or, with `refusal`, raise that in place of waiting."""
+    import filelock  # slow to import, and readers never need it
+
+    os.makedirs(os.path.dirname(lock_file), exist_ok=True)
+    try:
+        with filelock.FileLock(lock_file, timeout=0 if refusal else _WAIT_SECONDS):
+            yield
+    except filelock.Timeout as error:
+        cause = f"another process has held {lock_file} for {_WAIT_SECONDS} seconds"
+        raise refusal or LoreError(cause, "try again when it has ended") from error
+
+
+class Transaction:
+    """A `with` block whose writes are undone if it fails.
+
+    Ctrl-C and SIGTERM are held back until the block ends or calls `stop_if_asked`, so they never fall between a step
+    and its record. What cannot be undone, such as staging, must be the block's last step.
+    """
+
+    def __init__(self) -> None:
+        self._held: list[int] = []
+        self._undo = contextlib.ExitStack()
+        self._handlers = contextlib.ExitStack()
+
+    def __enter__(self) -> "Transaction":
+        if threading.current_thread() is threading.main_thread():
+            for number in _STOP_SIGNALS:
+                if signal.getsignal(number) not in (signal.SIG_IGN, None):
+                    previous = signal.signal(number, lambda received, _: self._held.append(received))
+                    self._handlers.callback(signal.signal, number, previous)
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        try:
+            if failure:
+                self._undo.close()
+        finally:
+            self._handlers.close()
+            if self._held:
+                signal.raise_signal(self._held[0])
+
+    def stop_if_asked(self) -> None:
+        if self._held:
+            raise KeyboardInterrupt
+
+    def write(self, path: str, data: bytes) -> None:
+        self.stop_if_asked()
+        path = os.path.realpath(path)
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                original = file.read()
+            write_atomically(path, data)
+            self._undo.callback(write_atomically, path, original)
+        else:
+            self._undo.callback(_remove_empty, _missing_folders(path))
+            write_atomically(path, data)
+            self._undo.callback(os.unlink, path)
+
+
+@contextlib.contextmanager
+def sheltered_children() -> Iterator[None]:
+    """A terminal sends Ctrl-C to child processes too. One that is started in this block runs to its end."""
+    with contextlib.ExitStack() as stack:
+        if os.name == "posix":
+            previous = signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, previous)
+        yield
+
+
+def _missing_folders(path: str) -> list[str]:
+    """Those above a path, deepest first."""
+    folders = []
+    while not os.path.lexists(path := os.path.dirname(path)):
+        folders.append(path)
+    return folders
+
+
+def _remove_empty(folders: list[str]) -> None:
+    for folder in folders:
+        with contextlib.suppress(OSError):
+            os.rmdir(folder)

@@ -1,0 +1,1 @@
+"""Commands that an agent got wrong and then put right, mined from its transcripts."""

@@ -1,0 +1,173 @@
+"""Corrections from transcripts: each failed command, with the later one that put it right."""
+
+import contextlib
+import hashlib
+import itertools
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from lorehooks.base.progress import with_progress
+from lorehooks.capture.corrections.commands import Step
+from lorehooks.capture.corrections.error_kinds import Failure, Kind, failure_of, without_colour
+from lorehooks.capture.corrections.scoring import Repair, best_repair, is_rerun
+from lorehooks.capture.corrections.store import Correction, by_tool
+from lorehooks.capture.corrections.transcripts import Call, Reader, SeenIds
+from lorehooks.prose.redact import redact_together
+
+WINDOW = 5
+_DOUBT_LEFT = 0.7  # by each recurrence
+_SUREST, _FORCED = 0.99, 0.5
+_LONGEST_COMMAND = 20_000  # a longer one is a script, not a habit
+_SHOWN_WHOLE, _SHOWN_OPENING, _SHOWN_COMMAND, _SHOWN_ERROR = 200, 60, 500, 200
+_MEGABYTE = 1_000_000
+
+
+class Mined(NamedTuple):
+    commands: int
+    corrections: list[Correction]
+    reader: Reader
+
+
+class _Sighting(NamedTuple):
+    correction: Correction
+    ceiling: float  # of its confidence, however often it recurs
+
+
+def mine(files: Sequence[Path], since: float) -> Mined:
+    """`since` is a Unix time. An older call still counts as context, but is neither counted nor corrected."""
+    sizes = _recent_sizes(files, since)
+    progress = _Progress(sum(sizes.values()))
+    reader, counted, corrected = Reader(progress.advance), SeenIds(), SeenIds()
+    commands = 0
+    found: dict[str, _Sighting] = {}
+    for file in sizes:
+        for call, following in windows(reader.calls(file)):
+            if call.time is not None and call.time < since:
+                continue
+            # A resumed conversation repeats its calls, and may be the first to fix one of them.
+            commands += counted.is_new(call.id)
+            if call.failed and (new := _sighting(call, following)) and corrected.is_new(call.id):
+                key = new.correction.key
+                found[key] = _merged(found[key], new) if key in found else new
+    progress.finish()
+    groups = by_tool(map(_with_recurrence, found.values()))
+    return Mined(commands, [each for group in groups.values() for each in group], reader)
+
+
+def windows(calls: Iterable[Call]) -> Iterator[tuple[Call, Sequence[Call]]]:
+    """Each call, with the few that follow it."""
+    window: deque[Call] = deque()
+    for call in calls:
+        window.append(call)
+        if len(window) > WINDOW:
+            yield window.popleft(), tuple(window)
+    while window:
+        yield window.popleft(), tuple(window)
+
+
+class _Progress:
+    """Counts megabytes, as one transcript may be most of the work."""
+
+    def __init__(self, total: int) -> None:
+        megabytes = total // _MEGABYTE + 1
+        self._ticks = with_progress(itertools.repeat(None, megabytes), "Reading transcripts, MB", megabytes)
+        self._unreported = 0
+
+    def advance(self, size: int) -> None:
+        self._unreported += size
+        while self._unreported >= _MEGABYTE:
+            self._unreported -= _MEGABYTE
+            next(self._ticks, None)
+
+    def finish(self) -> None:
+        deque(self._ticks, maxlen=0)
+
+
+def _recent_sizes(files: Iterable[Path], since: float) -> dict[Path, int]:
+    sizes = {}
+    for file in files:
+        with contextlib.suppress(FileNotFoundError):  # Claude Code deletes old ones as it starts
+            if (status := file.stat()).st_mtime >= since:
+                sizes[file] = status.st_size
+    return sizes
+
+
+def _sighting(failed: Call, following: Sequence[Call]) -> _Sighting | None:
+    if not (fix := _fix(failed, following)):
+        return None
+    # Judged again without its secrets: they must not reach the key, and a renewed token is no correction.
+    wrong, right, output = redact_together(failed.command, fix.command, without_colour(failed.output))
+    failure = failure_of(output)
+    if not (repair := best_repair(wrong, failure, right, output, fix.edits > failed.edits)):
+        return None
+    wrong, right = _shown(wrong, right, repair)
+    key = hashlib.sha256(ascii(repair.signature).encode()).hexdigest()[:8]
+    error = _clipped(failure.line, _SHOWN_ERROR)
+    correction = Correction(key, repair.wrong.tool, wrong, error, right, 1, repair.confidence)
+    return _Sighting(correction, _FORCED if repair.overrides_a_guard else _SUREST)
+
+
+def _fix(failed: Call, following: Sequence[Call]) -> Call | None:
+    if len(failed.command) > _LONGEST_COMMAND:
+        return None
+    failure = failure_of(failed.output)
+    best, confidence = None, 0.0
+    for call in following:
+        if call.failed or call.in_background or len(call.command) > _LONGEST_COMMAND:
+            continue
+        if is_rerun(failed.command, call.command) and not _still_fails(call, failure):
+            break
+        repair = best_repair(failed.command, failure, call.command, failed.output, call.edits > failed.edits)
+        if repair and repair.confidence > confidence and not _still_fails(call, failure):
+            best, confidence = call, repair.confidence
+    return best
+
+
+def _still_fails(call: Call, failure: Failure) -> bool:
+    """`| tail` and `|| true` make a failure pass, and leave its error in the output."""
+    if failure.line and failure.line in without_colour(call.output):
+        return True
+    return failure.kind in (Kind.CODE, Kind.NO_PROGRAM) and failure_of(call.output).kind is failure.kind
+
+
+def _shown(wrong: str, right: str, repair: Repair) -> tuple[str, str]:
+    """The two commands; or where they are long, the part that changed, without long arguments that stayed."""
+    wrong, right = (re.sub(r"\s*\\\n\s*", " ", command).strip() for command in (wrong, right))
+    is_long = max(len(wrong), len(right)) > _SHOWN_WHOLE or "\n" in wrong + right
+    is_same_setup = all(each in repair.wrong.setting or each in repair.right.written for each in repair.right.setting)
+    if is_long and is_same_setup and repair.wrong.written != repair.right.written:
+        shared = set(repair.wrong.written) & set(repair.right.written)
+        wrong, right = _abridged(repair.wrong, shared), _abridged(repair.right, shared)
+    return _clipped(wrong, _SHOWN_COMMAND), _clipped(right, _SHOWN_COMMAND)
+
+
+def _abridged(step: Step, shared: set[str]) -> str:
+    words: list[str] = []
+    for word in step.written:
+        is_noise = word in shared and ("\n" in word or len(" ".join([*words, word])) > _SHOWN_OPENING)
+        if not is_noise or word.startswith("--"):
+            words.append(word)
+        elif words[-1:] != ["…"]:
+            words.append("…")
+    return " ".join(words)
+
+
+def _clipped(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def _merged(old: _Sighting, new: _Sighting) -> _Sighting:
+    """One more of the same, shown by its shortest example."""
+    times = old.correction.times + 1
+    confidence = max(old.correction.confidence, new.correction.confidence)
+    example = min(old.correction, new.correction, key=lambda each: (len(each.fix), each.fix))
+    return _Sighting(example._replace(times=times, confidence=confidence), min(old.ceiling, new.ceiling))
+
+
+def _with_recurrence(sighting: _Sighting) -> Correction:
+    correction = sighting.correction
+    doubt = (1 - correction.confidence) * _DOUBT_LEFT ** (correction.times - 1)
+    return correction._replace(confidence=min(sighting.ceiling, round(1 - doubt, 2)))

@@ -1,0 +1,1 @@
+"""`MEMORY/LESSON.md`, and reminding an agent to add to it."""

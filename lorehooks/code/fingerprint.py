@@ -1,0 +1,98 @@
+"""A declaration's code without its name, comments or layout."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from lorehooks.base.model import Name
+from lorehooks.code.grammar import Language, code_in, unquoted
+
+# Formatters add and drop these. What they mean is in the tree's shape, which is kept.
+_PUNCTUATION = frozenset((",", ";", "(", ")", "\n", "\\\n", "line_continuation", "empty_statement"))
+# The pieces of a string, which a grammar splits at escapes, and so differently for each kind of quotes.
+_TEXT = frozenset(("string_content", "string_fragment", "escape_sequence"))
+_WORD = re.compile(rb"[\w\x80-\xff]")
+_OWN_NAME, _OWNER_NAME = b"\1", b"\2"
+
+
+class Body(NamedTuple):
+    fingerprint: int  # equal for the same code, within one process
+    tokens: list[bytes]
+    words: int  # how many tokens are names or literals
+    masked: dict[bytes, bytes]  # the name that each mask stands for
+
+    def is_same_as(self, other: "Body") -> bool:
+        """Whether only the name differs. A use of the name may have stayed, as in a `get` that calls `cache.get`."""
+        if self.fingerprint == other.fingerprint:
+            return True
+        if len(self.tokens) != len(other.tokens) or self.tokens == other.tokens:
+            return False
+        pairs = zip(self.tokens, other.tokens, strict=True)
+        return all(a == b or self.masked.get(a, a) == other.masked.get(b, b) for a, b in pairs)
+
+
+def body_of(nodes: Sequence[Node], name: Name, language: Language) -> Body:
+    # Every use of the name is masked, so a recursive function or a renamed class still matches.
+    masks = {part.encode(): _OWNER_NAME for part in name[-2:-1]} | {name[-1].encode(): _OWN_NAME}
+    shape: list[str | bytes] = []
+    tokens: list[bytes] = []
+    words, text_end = 0, -1
+    pending: list[Node | None] = list(reversed(nodes))
+    while pending:
+        node = pending.pop()
+        if node is None:
+            shape.append("")
+            continue
+        kind = node.type
+        if kind in _PUNCTUATION or "comment" in kind or (kind in language.remarks and language.remarks[kind](node)):
+            continue
+        if kind in language.spellings and (spelled := language.spellings[kind](node)) is not None:
+            words += sum(token not in masks and _WORD.search(token) is not None for token in spelled)
+            spelled = [masks.get(token, token) for token in spelled]
+            shape += spelled
+            tokens += spelled
+        elif kind in _TEXT:
+            text = unquoted(node.text or b"")
+            if node.start_byte == text_end:
+                shape[-1] = tokens[-1] = tokens[-1] + text
+            else:
+                shape += ("text", masks.get(text, text))
+                tokens.append(masks.get(text, text))
+                words += text not in masks
+            text_end = node.end_byte
+        elif kind in language.wrappers and language.wrappers[kind](node):
+            pending += reversed(code_in(node))
+        elif node.child_count and not _has_bare_text(node):
+            if kind not in language.layout:
+                shape.append(language.synonyms.get(kind, kind))
+                pending.append(None)
+            pending += reversed(node.children)
+        elif token := _token(node, kind):
+            token = masks.get(token, token)
+            shape.append(token)
+            tokens.append(token)
+            words += node.is_named and token not in (_OWN_NAME, _OWNER_NAME)
+    return Body(hash(tuple(shape)), tokens, words, {mask: word for word, mask in masks.items()})
+
+
+def _has_bare_text(node: Node) -> bool:
+    """Whether this is a literal whose children leave some of its text out, as around an escape."""
+    kind = node.type
+    if not ("string" in kind or "char" in kind or "heredoc" in kind or kind == "format_specifier"):
+        return False
+    text, start, at = node.text or b"", node.start_byte, 0
+    for child in node.children:
+        if text[at : child.start_byte - start].strip(b" \t\n\\" if "concat" in kind else b""):
+            return True
+        at = child.end_byte - start
+    return at < len(text)
+
+
+def _token(node: Node, kind: str) -> bytes:
+    text = node.text or b""
+    if kind in ("'", '"', "string_start", "string_end"):
+        return text.lower().replace(b"'", b'"')
+    # `#  define` is `#define`.
+    return kind.encode() if kind.startswith("#") else text

@@ -1,0 +1,216 @@
+"""Finding a declaration's header in code that its grammar cannot read."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache, cached_property, lru_cache
+from typing import NamedTuple
+
+from lorehooks.base.model import Name
+from lorehooks.code.grammar import FUNCTIONS, blanked
+from lorehooks.code.languages.header_shapes import NAME, SHAPES, SIGNS
+from lorehooks.code.outline import Outline
+from lorehooks.code.walk import Declaration
+
+_REACH = 240  # bytes before a name that can be part of its header
+_MOST_NAMESAKES = 50  # telling more apart, as in generated code, would cost their square
+_TOKEN = re.compile(rb"[\w\x80-\xff]+|[^\s\"']")
+_LETTER = rb"[\w$\x80-\xff]"
+_ONE_WORD_STRING = re.compile(rb"""["'`][\w?!=]+["'`]""")  # it may be a name, as in `define("LIMIT", 1)`
+
+
+class Spot(NamedTuple):
+    """Where the code has a name, in bytes."""
+
+    start: int
+    end: int
+
+
+def is_hidden(name: Name, old: Outline, new: Outline) -> bool:
+    """Whether a new syntax error hides a declaration of the old version: its header is still in the text."""
+    # Errors that did not hide it before do not hide it now: some valid code is beyond a grammar.
+    if not (old.language and new.has_error) or new.errors == old.errors:
+        return False
+    return _versions(old, new).keep_header(name)
+
+
+def loses_header(word: str, old: Outline, new: Outline) -> bool:
+    """Whether a name that a syntax error hid had a header in the old version, and has none in the new."""
+    if not (old.language and new.language):
+        return False
+    return _Code(old).has_header(word) and not _Code(new).has_header(word)
+
+
+class _Code:
+    """A file's text without its comments and strings."""
+
+    def __init__(self, outline: Outline) -> None:
+        assert outline.language
+        self.outline = outline
+        self._shapes = SHAPES[outline.language.package]
+        source = outline.text.encode()
+        remarks = list(re.finditer(self._shapes.remarks.encode(), source, re.DOTALL | re.MULTILINE))
+        # After a quote that is never closed, what looks like a string of several lines may be the code between two.
+        if any(remark.lastgroup == "unclosed" for remark in remarks):
+            remarks = [remark for remark in remarks if b"\n" not in remark[0] or remark[0].startswith(b"/*")]
+        self.text = blanked(source, (each.span() for each in remarks if not _ONE_WORD_STRING.fullmatch(each[0])))
+        self.strings = b"".join(each[0] for each in remarks if each[0].startswith((b'"', b"'", b"`")))
+        self.has_header = cache(self._has_header)
+        self.is_header = cache(self._is_header)
+
+    @cached_property
+    def _starts(self) -> dict[bytes, list[int]]:
+        starts: dict[bytes, list[int]] = {}
+        for token in _TOKEN.finditer(self.text):
+            starts.setdefault(token[0], []).append(token.start())
+        return starts
+
+    def spots(self, written: bytes) -> list[Spot]:
+        tokens = _TOKEN.findall(written)
+        if not tokens or tokens[0] not in self._starts:
+            return []
+        name = rb"\s*".join(map(re.escape, tokens))
+        pattern = re.compile(rb"(?<!%s)%s(?!%s)" % (_LETTER, name, _LETTER))
+        matches = (pattern.match(self.text, start) for start in self._starts[tokens[0]])
+        return [Spot(*match.span()) for match in matches if match]
+
+    def _has_header(self, word: str) -> bool:
+        spots = (spot for sign in SIGNS for spot in self.spots((sign + word).encode()))
+        return any(self.is_header(spot) or self.is_value_header(spot) for spot in spots)
+
+    def _is_header(self, spot: Spot) -> bool:
+        return self._fits(spot, self._shapes.headers)
+
+    def is_value_header(self, spot: Spot) -> bool:
+        return not self.is_in_brackets(spot) and self._fits(spot, self._shapes.values)
+
+    def _fits(self, spot: Spot, shapes: Iterable[str]) -> bool:
+        return any(
+            after.match(self.text, spot.end) and before.search(self.text, max(0, spot.start - _REACH), spot.start)
+            for before, after in map(_halves, shapes)
+        )
+
+    def is_in_brackets(self, spot: Spot) -> bool:
+        """As an argument or a parameter is. Only its own line counts: an earlier bracket may be the error."""
+        lead = self._before(spot).rpartition(b"\n")[2]
+        return lead.count(b"(") + lead.count(b"[") > lead.count(b")") + lead.count(b"]")
+
+    def neighbours(self, spot: Spot) -> tuple[bytes, bytes]:
+        earlier, later = _TOKEN.findall(self._before(spot)), _TOKEN.search(self.text, spot.end)
+        return earlier[-1] if earlier else b"", later[0] if later else b""
+
+    def line(self, spot: Spot) -> bytes:
+        """The code around it, without layout."""
+        rest = self.text[spot.start : spot.end + _REACH].partition(b"\n")[0]
+        return b"".join((self._before(spot).rpartition(b"\n")[2] + rest).split())
+
+    def indent(self, start: int) -> int:
+        lead = self.text[self.text.rfind(b"\n", 0, start) + 1 : start].expandtabs()
+        return len(lead) - len(lead.lstrip())
+
+    def _before(self, spot: Spot) -> bytes:
+        return self.text[max(0, spot.start - _REACH) : spot.start]
+
+
+class _Versions:
+    """One file, before and after a change that brings a syntax error."""
+
+    def __init__(self, old: Outline, new: Outline) -> None:
+        self._old, self._new = _Code(old), _Code(new)
+
+    def keep_header(self, name: Name) -> bool:
+        return self._keep_owner(name) and any(map(self._keep, self._old.outline.main(name)))
+
+    def _keep_owner(self, name: Name) -> bool:
+        """A member is not hidden when its whole type is gone."""
+        owner = name[:-1]
+        if not owner or owner in self._new.outline.declarations:
+            return True
+        if owner in self._old.outline.declarations:
+            return any(map(self._keep, self._old.outline.main(owner)))
+        word = owner[-1].encode()
+        return bool(self._new.spots(word)) or not self._old.spots(word)
+
+    def _keep(self, declaration: Declaration) -> bool:
+        old, new = self._old, self._new
+        namesakes = old.outline.namesakes(declaration.name[-1])
+        if len(namesakes) > _MOST_NAMESAKES:
+            return new.has_header(declaration.name[-1])
+        written = declaration.at.text or b""
+        earlier = old.spots(written)
+        own = next((spot for spot in earlier if _is_at(declaration, spot)), None)
+        if not own:  # it stands in a string, as in the shell's `"${PORT:=80}"`
+            with_next_byte = old.outline.text.encode()[declaration.at.start_byte : declaration.at.end_byte + 1]
+            return with_next_byte in new.strings or with_next_byte in new.text
+        declared = [each for name in namesakes for each in old.outline.main(name)]
+        uses = Counter(old.line(spot) for spot in earlier if not any(_is_at(each, spot) for each in declared))
+        spots = [spot for spot in new.spots(written) if not self._declares_another(spot, declaration)]
+        # A line that was no header before is none now, unless there is one more of it.
+        extra = Counter(map(new.line, spots)) - uses
+        return any(
+            self._is_like(spot, own, declaration.kind) and not self._is_local(spot, declaration)
+            for spot in spots
+            if new.line(spot) in extra
+        )
+
+    def _is_like(self, spot: Spot, own: Spot, kind: str) -> bool:
+        """Whether this could be the header that was at `own`, perhaps edited."""
+        old, new = self._old, self._new
+        may_be_value = kind not in FUNCTIONS
+        if new.line(spot) == old.line(own) or new.is_header(spot) or (may_be_value and new.is_value_header(spot)):
+            return True
+        if old.is_header(own) or (may_be_value and old.is_value_header(own)):
+            return False
+        # A rare form, such as `TEST(Suite, Name)`, is known by how it was written.
+        if new.is_in_brackets(spot) and not old.is_in_brackets(own):
+            return False
+        (lead, tail), (old_lead, old_tail) = new.neighbours(spot), old.neighbours(own)
+        if b"(" in (tail, old_tail):  # it may be a call
+            return (lead, tail) == (old_lead, old_tail)
+        return lead == old_lead or (tail == old_tail and lead[:1].isalpha() and old_lead[:1].isalpha())
+
+    def _declares_another(self, spot: Spot, declaration: Declaration) -> bool:
+        """Whether the grammar, for all the error, shows this to be the header of a namesake."""
+        old, new = self._old.outline, self._new.outline
+        for name in new.namesakes(declaration.name[-1]):
+            every = new.declarations[name]
+            if name != declaration.name and any(_is_at(each, spot) for each in every):
+                was_there = len(every) <= len(old.declarations.get(name, ()))
+                return was_there or self._is_in_other_type(name, declaration)
+        return False
+
+    def _is_in_other_type(self, name: Name, declaration: Declaration) -> bool:
+        """A stray brace moves a member into or out of its type, but not into a type beside it."""
+        owner = declaration.name[:-1]
+        if len(name) < 2 or not owner or name[-2] in owner or owner[-1] in name:
+            return False
+        was, now = (code.outline.declarations.get(owner, []) for code in (self._old, self._new))
+        was_inside = any(each.at.end_byte <= declaration.at.start_byte < each.nodes[-1].end_byte for each in was)
+        return was_inside and bool(now) and not any(each.nodes[-1].has_error for each in now)
+
+    def _is_local(self, spot: Spot, declaration: Declaration) -> bool:
+        """Whether this is in a function that reads well, and that the declaration was not in."""
+        old, new = self._old, self._new
+        namesakes = new.outline.namesakes(declaration.name[-1])
+        if any(_is_at(each, spot) for name in namesakes for each in new.outline.declarations[name]):
+            return False  # still a declaration, though a stray brace has nested it
+        homes = {function.name[-1] for function in old.outline.functions_around(declaration.at.start_byte)}
+        return any(
+            # A function that lost its last brace takes in what follows, but that is not indented under it.
+            new.indent(spot.start) > new.indent(function.at.start_byte)
+            for function in new.outline.functions_around(spot.start)
+            if function.name[-1] not in homes and not function.nodes[-1].has_error
+        )
+
+
+_versions = lru_cache(1)(_Versions)  # the names of one file are asked about in a row
+
+
+def _is_at(declaration: Declaration, spot: Spot) -> bool:
+    return declaration.at.start_byte < spot.end and spot.start < declaration.at.end_byte
+
+
+@cache
+def _halves(shape: str) -> tuple[re.Pattern[bytes], re.Pattern[bytes]]:
+    before, after = shape.split(NAME)
+    return re.compile(rf"(?:{before})\Z".encode(), re.MULTILINE), re.compile(after.encode(), re.MULTILINE)

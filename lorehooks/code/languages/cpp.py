@@ -1,0 +1,26 @@
+"""C++: C's table, with classes and namespaces."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from lorehooks.code.grammar import Found, Scope, dotted, named
+from lorehooks.code.languages.c import RULES, C, specifier
+
+
+def _namespace(node: Node, scope: Scope) -> Iterator[Found]:
+    if name := node.child_by_field_name("name"):
+        yield Found(dotted(name), name, "namespace")
+
+
+CPP = C._replace(
+    package="tree_sitter_cpp",
+    rules=RULES
+    | {
+        "class_specifier": specifier("class"),
+        "namespace_definition": _namespace,
+        "namespace_alias_definition": named("namespace"),
+        "alias_declaration": named("type"),
+        "concept_definition": named("concept"),
+    },
+)

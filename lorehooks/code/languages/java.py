@@ -1,0 +1,50 @@
+"""Java."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from lorehooks.code.grammar import SCOPE, Found, Language, Scope, closure, found, named, package
+
+
+def _fields(node: Node, scope: Scope) -> Iterator[Found]:
+    for declarator in node.children_by_field_name("declarator"):
+        yield from named("field")(declarator, scope)
+
+
+def _record_component(node: Node, scope: Scope) -> Iterator[Found]:
+    holder = node.parent.parent if node.parent else None
+    if holder and holder.type == "record_declaration":
+        variadic = node.type == "spread_parameter"
+        if name := (node.named_children[-1] if variadic else node).child_by_field_name("name"):
+            yield found(name, "field")
+
+
+def _anonymous_class(node: Node, scope: Scope) -> Iterator[Found]:
+    if node.parent and node.parent.type == "object_creation_expression":
+        yield Found((), node, SCOPE)
+
+
+JAVA = Language(
+    "tree_sitter_java",
+    {
+        "package_declaration": package,
+        "class_declaration": named("class"),
+        "interface_declaration": named("interface"),
+        "enum_declaration": named("enum"),
+        "enum_constant": named("enum member"),
+        "record_declaration": named("record"),
+        "formal_parameter": _record_component,
+        "spread_parameter": _record_component,
+        "annotation_type_declaration": named("annotation"),
+        "annotation_type_element_declaration": named("method"),
+        "method_declaration": named("method"),
+        "constructor_declaration": named("method"),
+        "compact_constructor_declaration": named("method"),
+        "field_declaration": _fields,
+        "constant_declaration": _fields,
+        "class_body": _anonymous_class,
+        "block": closure,
+    },
+    layout=frozenset(("parenthesized_expression", "inferred_parameters")),
+)

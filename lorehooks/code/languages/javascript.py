@@ -1,0 +1,254 @@
+"""JavaScript, with JSX and CommonJS."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from lorehooks.base.model import Name
+from lorehooks.code.grammar import (
+    CLOSURE,
+    SCOPE,
+    VALUES,
+    Found,
+    Language,
+    Rule,
+    Scope,
+    code_in,
+    found,
+    named,
+    number,
+    text_of,
+)
+
+_FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
+# Their blocks are a top level of their own: a function called on the spot, and TypeScript's namespaces.
+_MODULES = (*_FUNCTIONS, "internal_module", "module", "ambient_declaration")
+_WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
+_KEYS = ("property_identifier", "private_property_identifier", "identifier", "number")
+_QUOTED_KEY = re.compile(r"""\[\s*["']([\w$]+)["']\s*\]""")
+_HOLDERS = ("variable_declarator", "export_statement", "field_definition", "public_field_definition")
+
+
+def _unwrapped(node: Node | None) -> Node | None:
+    while node and node.type in _WRAPPERS:
+        node = next((child for child in node.named_children if not child.is_extra), None)
+    return node
+
+
+def _kind_of(value: Node | None, otherwise: str) -> str:
+    value = _unwrapped(value)
+    if value and value.type in _FUNCTIONS:
+        return "function"
+    return "class" if value and value.type == "class" else otherwise
+
+
+def _is_import(value: Node | None) -> bool:
+    """`require("x")`, `require("x").y` and `await import("x")` bring a name in; they do not declare it."""
+    while value and value.type in ("member_expression", "await_expression", *_WRAPPERS):
+        value = value.named_children[0]
+    called = value.child_by_field_name("function") if value and value.type == "call_expression" else None
+    return called is not None and text_of(called) in ("require", "import")
+
+
+def _bound_names(pattern: Node | None) -> Iterator[Node]:
+    if pattern is None:
+        return
+    if pattern.type in ("identifier", "shorthand_property_identifier_pattern"):
+        yield pattern
+    elif inner := pattern.child_by_field_name("value") or pattern.child_by_field_name("left"):
+        yield from _bound_names(inner)
+    else:
+        for child in pattern.named_children:
+            yield from _bound_names(child)
+
+
+def _is_block_scoped(declaration: Node | None) -> bool:
+    """Whether a `let` or `const` ends with a loop, a branch or a bare block. A `var` outlives them."""
+    holder = declaration.parent if declaration and declaration.type == "lexical_declaration" else None
+    if holder and holder.type == "statement_block":
+        return holder.parent is not None and holder.parent.type not in _MODULES
+    return holder is not None and holder.type in ("for_statement", "switch_case", "switch_default")
+
+
+def _variable(node: Node, scope: Scope) -> Iterator[Found]:
+    value = node.child_by_field_name("value")
+    if not _is_import(value):
+        is_constant = node.parent is not None and node.parent.children[0].type == "const"
+        kind = _kind_of(value, "constant" if is_constant else "variable")
+        if kind in VALUES and not scope.local and _is_block_scoped(node.parent):
+            yield Found((), node, CLOSURE)  # what is inside it is local too
+        else:
+            yield from (found(name, kind) for name in _bound_names(node.child_by_field_name("name")))
+
+
+def key_of(node: Node) -> tuple[Name, Node] | None:
+    key = node.child_by_field_name("name") or node.child_by_field_name("key") or node.child_by_field_name("property")
+    if key and key.type == "string" and key.named_child_count == 1:
+        key = key.named_children[0]
+    elif not key or key.type not in _KEYS:
+        return None
+    return (text_of(key),), key
+
+
+def member(kind: str) -> Rule:
+    def rule(node: Node, scope: Scope) -> Iterator[Found]:
+        if key := key_of(node):
+            yield Found(*key, _kind_of(node.child_by_field_name("value"), kind))
+        elif kind == "method":
+            yield Found((), node, CLOSURE)
+
+    return rule
+
+
+def _is_declared(literal: Node | None) -> bool:
+    """Whether an object literal is the value of a declaration, rather than an argument or a result."""
+    holder = literal.parent if literal else None
+    while holder and holder.type in _WRAPPERS:
+        holder = holder.parent
+    if holder is None:
+        return False
+    if holder.type == "arguments" and holder.parent:
+        called = holder.parent.children[0].text
+        if called == b"Object.assign":
+            return _extended(holder.parent) is not None
+        return called == b"Object.freeze" and _is_declared(holder.parent)
+    if holder.type == "assignment_expression":
+        return _assigned_name(holder) is not None
+    return _is_declared(holder.parent) if holder.type == "pair" else holder.type in _HOLDERS
+
+
+def _property(node: Node, scope: Scope) -> Iterator[Found]:
+    key, value = key_of(node), node.child_by_field_name("value")
+    kind = "method" if node.type == "method_definition" else _kind_of(value, "field")
+    if key and _is_declared(node.parent):
+        is_re_export = not scope.name and value is not None and (value.type == "identifier" or _is_import(value))
+        yield Found(*key, kind, weak=is_re_export)
+    elif key and kind != "field":
+        yield Found(*key, kind, weak=True)
+    elif kind == "method":
+        yield Found((), node, CLOSURE)
+
+
+def _shorthand(node: Node, scope: Scope) -> Iterator[Found]:
+    if scope.name and _is_declared(node.parent):  # in `module.exports = { a }` it only passes the name on
+        yield found(node, "field")
+
+
+def _method(node: Node, scope: Scope) -> Iterator[Found]:
+    in_literal = node.parent is not None and node.parent.type == "object"
+    yield from (_property if in_literal else member("method"))(node, scope)
+
+
+def _assigned_name(assignment: Node) -> Name | None:
+    """What `exports.a =`, `A.prototype.b =` or `A.b =` declares. Nothing, (), for `module.exports =`."""
+    left = assignment.child_by_field_name("left")
+    return _name_of_target(left) if left and left.type in ("member_expression", "subscript_expression") else None
+
+
+def _name_of_target(target: Node) -> Name | None:
+    parts = tuple(part.strip() for part in _QUOTED_KEY.sub(r".\1", text_of(target)).split("."))
+    if not all(part.replace("$", "_").lstrip("#").isidentifier() for part in parts):
+        return None
+    for exports in (("module", "exports"), ("exports",), ("window",), ("globalThis",)):
+        if parts[: len(exports)] == exports:
+            return parts[len(exports) :]
+    return tuple(part for part in parts if part != "prototype")
+
+
+def _assignment(node: Node, scope: Scope) -> Iterator[Found]:
+    name, value = _assigned_name(node), node.child_by_field_name("right")
+    if name is None or value is None:
+        return
+    at, kind = code_in(node.children[0])[-1], _kind_of(value, "field" if len(name) > 1 else "variable")
+    if not name:
+        if kind != "variable" and (own := value.child_by_field_name("name")):
+            yield found(own, kind)
+    elif name[0] == "this":
+        if len(name) == 2 and scope.local:
+            yield Found(name[1:], at, kind, within=scope.owner or scope.name, weak=True)
+    elif not scope.local and not _is_import(value):
+        yield Found(name, at, kind, within=(), weak=value.type == "identifier")
+
+
+def _extended(call: Node) -> Name | None:
+    """The owner that `Object.assign(exports, ...)` or `Object.defineProperty(A.prototype, ...)` adds to."""
+    arguments = code_in(call.children[-1])
+    if arguments and text_of(arguments[0]).endswith(("exports", ".prototype")):
+        return _name_of_target(arguments[0])
+    return None
+
+
+def _extension(node: Node, scope: Scope) -> Iterator[Found]:
+    called = None if scope.local else node.children[0]
+    if not called or called.end_byte - called.start_byte > len("Object.defineProperty"):
+        return
+    if called.text == b"Object.assign" and (owner := _extended(node)) is not None:
+        yield Found(owner, node, SCOPE, within=())
+    elif called.text == b"Object.defineProperty":
+        target, key = [*code_in(node.children[-1]), None, None][:2]
+        owner = _name_of_target(target) if target else None
+        if owner is not None and key and key.type == "string" and key.named_child_count == 1:
+            yield found(key.named_children[0], "field" if owner else "variable", within=owner)
+
+
+def _is_wrapped_export(holder: Node | None) -> bool:
+    """Whether these are the arguments in `export default memo(forwardRef(...))`."""
+    while holder and holder.type in ("arguments", "call_expression", *_WRAPPERS):
+        holder = holder.parent
+    return holder is not None and holder.type == "export_statement"
+
+
+def _unnamed(node: Node, scope: Scope) -> Iterator[Found]:
+    outer = node.parent
+    while outer and outer.type in _WRAPPERS:
+        outer = outer.parent
+    if outer and outer.type == "export_statement":
+        yield Found(("default",), outer.children[1], _kind_of(node, ""))
+    elif node.type == "class":
+        is_named_by_holder = outer is not None and outer.type in (*_HOLDERS, "assignment_expression", "pair")
+        if not is_named_by_holder and (name := node.child_by_field_name("name")):
+            yield found(name, "class")
+    elif (
+        outer and outer.type == "arguments" and (name := node.child_by_field_name("name")) and _is_wrapped_export(outer)
+    ):
+        yield found(name, "function")
+    elif not (outer and outer.type == "call_expression"):  # a function called on the spot wraps a module
+        yield Found((), node, CLOSURE)
+
+
+RULES: dict[str, Rule] = {
+    "function_declaration": named("function"),
+    "generator_function_declaration": named("function"),
+    "class_declaration": named("class"),
+    "method_definition": _method,
+    "field_definition": member("field"),
+    "variable_declarator": _variable,
+    "pair": _property,
+    "shorthand_property_identifier": _shorthand,
+    "assignment_expression": _assignment,
+    "call_expression": _extension,
+    "class": _unnamed,
+    **dict.fromkeys(_FUNCTIONS, _unnamed),
+}
+# `x => x` and `(x) => x` are the same, as are `new A` and `new A()`.
+LAYOUT = frozenset(("parenthesized_expression", "formal_parameters", "arguments"))
+
+
+def _key(string: Node) -> list[bytes] | None:
+    """`{ "a": 1 }` is `{ a: 1 }`."""
+    holder = string.parent
+    if holder and string in (holder.child_by_field_name("key"), holder.child_by_field_name("name")):
+        return [(string.text or b"")[1:-1]]
+    return None
+
+
+def _jsx_words(node: Node) -> list[bytes] | None:
+    """Text is wrapped at any space, and a space at a line's end is written `{" "}`."""
+    text = node.text or b""
+    return text.split() if node.type == "jsx_text" else [] if text in (b'{" "}', b"{' '}") else None
+
+
+SPELLINGS = {"number": number, "string": _key, "jsx_text": _jsx_words, "jsx_expression": _jsx_words}
+
+JAVASCRIPT = Language("tree_sitter_javascript", RULES, layout=LAYOUT, spellings=SPELLINGS)

@@ -1,0 +1,175 @@
+"""Re-pointing touches at the new place of their code."""
+
+import os
+import shlex
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from lorehooks.base.atomic import remove_leftovers
+from lorehooks.base.errors import LoreError
+from lorehooks.base.model import Learning, Name, Touch, Verdict
+from lorehooks.base.touches import parse_touch
+from lorehooks.base.transaction import Transaction
+from lorehooks.edit.compose import check_filled_in
+from lorehooks.edit.touches import TouchChecker
+from lorehooks.evidence.probe import Prober
+from lorehooks.evidence.trace import Tracer
+from lorehooks.gate.check import check
+from lorehooks.gate.comparison import Comparison, ranged, staged
+from lorehooks.gate.judge import lists, live_version
+from lorehooks.git.snapshot import Index
+from lorehooks.git.staging import stage_contents
+from lorehooks.learnings.lore import Lore
+from lorehooks.learnings.repoint import repointed
+from lorehooks.workspace.arguments import typed_touches
+from lorehooks.workspace.audit import Workspace
+from lorehooks.workspace.locator import Origins
+
+
+class Repointing(NamedTuple):
+    learning: Learning
+    touch: Touch
+    to: str
+    is_staged: bool = True  # not when the move itself is unstaged: the edit alone would dangle
+
+
+class Plan(NamedTuple):
+    repointings: list[Repointing]
+    left: list[Verdict]  # broken touches with no clear new place
+    left_out: str = ""  # history that could not be read
+    dropped: Sequence[Verdict] = ()  # broken touches that their learning no longer lists, so there is nothing to edit
+
+
+def plan_moves(workspace: Workspace, from_ref: str | None = None) -> Plan:
+    """Follow the staged change, then the range if there is one, then the working tree and history."""
+    repo, lore = workspace.repo, workspace.lore
+    change = staged(repo)
+    in_index = Prober(change.after)
+    found: dict[tuple[str, object], Repointing] = {}
+    left: dict[tuple[str, object], Verdict] = {}
+    dropped: dict[tuple[str, object], Verdict] = {}
+    destinations: dict[tuple[str, object], str | None] = {}
+    for comparison in (change, *([ranged(repo, from_ref)] if from_ref else [])):
+        for verdict in _broken(comparison, workspace):
+            key, to = (verdict.learning.file, verdict.touch.target), verdict.fate.to
+            destinations.setdefault(key, to)
+            if not lists(live_version(lore, verdict.learning), verdict.touch):
+                if verdict.blocking and not _is_settled_on_disk(lore, verdict):
+                    dropped.setdefault(key, verdict)
+            elif to and in_index.probe(parse_touch(to)).status != "missing":
+                found.setdefault(key, Repointing(verdict.learning, verdict.touch, to))
+            elif verdict.blocking:
+                left.setdefault(key, verdict)
+    origins = Origins(workspace)
+    for verdict in workspace.unheld(lore.live()):
+        key = (verdict.learning.file, verdict.touch.target)
+        if verdict.fate.state != "stale" or key in found:
+            continue
+        if to := origins.of(verdict.touch).to:
+            is_staged = in_index.probe(parse_touch(to)).status != "missing"
+            found[key] = Repointing(verdict.learning, verdict.touch, to, is_staged)
+        else:
+            left.setdefault(key, verdict)
+    for learning, touch in _edited_only_on_disk(lore, change):
+        key = (learning.file, touch.target)
+        to = destinations.get(key) or origins.of(touch).to
+        if to and lists(learning, parse_touch(to)) and in_index.probe(parse_touch(to)).status != "missing":
+            found[key] = Repointing(learning, touch, to)
+            dropped.pop(key, None)
+    unplaced = [verdict for key, verdict in left.items() if key not in found]
+    return Plan(list(found.values()), unplaced, origins.left_out, list(dropped.values()))
+
+
+def _broken(comparison: Comparison, workspace: Workspace) -> Iterator[Verdict]:
+    """The broken touches, each with its learning as it is on disk, if it is live there."""
+    for verdict in check(comparison).verdicts:
+        if verdict.fate.state in ("gone", "moved"):
+            yield verdict._replace(learning=live_version(workspace.lore, verdict.learning) or verdict.learning)
+
+
+def _edited_only_on_disk(lore: Lore, change: Comparison) -> Iterator[tuple[Learning, Touch]]:
+    """The touches that a learning has in the index and no longer on disk, as after a `fix` that was killed."""
+    for learning in lore.live():
+        in_index = live_version(change.lore_after, learning)
+        if in_index and in_index.file == learning.file:
+            yield from ((learning, touch) for touch in in_index.touches if not lists(learning, touch))
+
+
+def _is_settled_on_disk(lore: Lore, verdict: Verdict) -> bool:
+    learning, to = verdict.learning, verdict.fate.to
+    return bool(lore.successors(learning.id) or (to and lists(live_version(lore, learning), parse_touch(to))))
+
+
+def plan_one(workspace: Workspace, typed: str, typed_to: str) -> tuple[Plan, list[str]]:
+    """Re-point one touch in every live learning that has it. Also returns warnings."""
+    check_filled_in(typed_to)
+    checker = TouchChecker(workspace)
+    to = checker.checked(typed_to)
+    live = workspace.lore.live()
+    meanings = typed_touches(workspace.repo, typed)
+    change = staged(workspace.repo)
+    claims = [(learning, touch) for learning in live for touch in learning.touches]
+    claims += [claim for claim in _edited_only_on_disk(workspace.lore, change) if lists(claim[0], to)]
+    # A refusal prints the touch as written, which is from the root whatever the current folder.
+    for meant in (parse_touch(typed), *meanings):
+        by_file = {
+            learning.file: Repointing(learning, touch, to.written)
+            for learning, touch in claims
+            if touch.target == meant.target != to.target
+        }
+        found = list(by_file.values())
+        if found:
+            _check_it_would_pass(workspace, change, found[0].touch, to, [each.learning for each in found])
+            return Plan(found, []), checker.warnings
+    if any(lists(learning, to) for learning in live):
+        return Plan([], []), []
+    near = get_close_matches(typed, {touch.written for learning in live for touch in learning.touches}, 1, 0.75)
+    remedy = f"did you mean {near[0]}?" if near else "give the touch as the learning or the refusal has it"
+    raise LoreError(f"no live learning touches `{typed}`", remedy)
+
+
+def _check_it_would_pass(
+    workspace: Workspace, change: Comparison, touch: Touch, to: Touch, learnings: Sequence[Learning]
+) -> None:
+    tracer = Tracer(change.before, change.after, change.changes)
+    if tracer.after.probe(touch).status != "missing":
+        tracer = workspace.uncommitted  # as after a refused `git commit -a`
+    fate = tracer.trace(touch)
+    is_guarded = any(lists(live_version(change.lore_before, learning), touch) for learning in learnings)
+    if not (is_guarded and fate and fate.state in ("gone", "moved")) or fate.to == to.written:
+        return
+    options = shlex.join(["--replaces", learnings[0].id, "--touches", to.written])
+    remedy = f'write a successor instead: lorehooks note {options} "<advice>"'
+    if bool(touch.symbol) != bool(to.symbol):
+        raise LoreError("a symbol can be re-pointed only at a symbol, and a path at a path", remedy)
+    if tracer.before.probe(to).status == "holds" and not tracer.is_added(to):
+        raise LoreError(f"`{to.written}` is not new in this change, so it is not `{touch.written}` renamed", remedy)
+
+
+def apply(workspace: Workspace, repointings: Sequence[Repointing]) -> None:
+    """Edit each file on disk and, separately, in the index, so that no other edit of it is staged."""
+    repo, index = workspace.repo, Index(workspace.head)
+    by_file: dict[str, list[Repointing]] = {}
+    for each in repointings:
+        by_file.setdefault(each.learning.file, []).append(each)
+    in_index = {file: index.read(file) for file in by_file}
+    to_stage = {}
+    for file, edits in by_file.items():
+        if content := in_index[file]:
+            edited = repointed(file, content, _moves([each for each in edits if each.is_staged]))
+            if edited != content:
+                to_stage[file] = edited
+    on_disk = {file: workspace.tree.read(file) or b"" for file in by_file if os.path.isfile(repo.path(file))}
+    to_write = {file: repointed(file, content, _moves(by_file[file])) for file, content in on_disk.items()}
+    for folder in {os.path.dirname(file) for file in by_file}:
+        remove_leftovers(repo.path(folder))
+    with Transaction() as transaction:
+        for file, content in to_write.items():
+            transaction.write(repo.path(file), content)
+        if to_stage:
+            stage_contents(repo, to_stage, transaction)
+
+
+def _moves(repointings: Sequence[Repointing]) -> dict[tuple[str, Name], str]:
+    return {each.touch.target: each.to for each in repointings}

@@ -1,0 +1,58 @@
+"""Writing and staging new learnings: all of them, or none."""
+
+import os
+from collections.abc import Mapping, Sequence
+
+from lorehooks.base.atomic import remove_leftovers
+from lorehooks.base.errors import LoreError
+from lorehooks.base.model import Learning
+from lorehooks.base.transaction import Transaction
+from lorehooks.edit.compose import Note, Page, compose
+from lorehooks.git.repo import Repo
+from lorehooks.git.staging import as_checked_out, is_ignored, sole_writer, stage_files
+from lorehooks.learnings.parse import parse_learning
+from lorehooks.learnings.rows import MAX_BYTES
+from lorehooks.learnings.write import file_name, learning_text
+from lorehooks.workspace.audit import Workspace
+
+
+def write_note(repo: Repo, note: Note) -> tuple[list[Learning], list[str]]:
+    """The learnings that were saved, and warnings for the user."""
+    with sole_writer(repo):
+        workspace = Workspace(repo)
+        pages, warnings = compose(workspace, note)
+        return save(workspace, pages), warnings
+
+
+def save(workspace: Workspace, pages: Sequence[Page], along_with: Mapping[str, bytes] | None = None) -> list[Learning]:
+    """The caller is the `sole_writer`. `along_with` has files outside git that stand or fall with the learnings."""
+    repo = workspace.repo
+    saved = [page.learning._replace(file=f"{page.folder}/{file_name(page.learning)}") for page in pages]
+    for folder, file in {os.path.dirname(learning.file): learning.file for learning in saved}.items():
+        _check_folder(repo, folder, file)
+        remove_leftovers(repo.path(folder))
+    contents = {}
+    for learning, page in zip(saved, pages, strict=True):
+        data = learning_text(learning, page.sections).encode()
+        _check_readable(learning.file, data)
+        contents[repo.path(learning.file)] = as_checked_out(repo, learning.file, data)
+    with Transaction() as transaction:
+        for path, data in {**contents, **(along_with or {})}.items():
+            transaction.write(path, data)
+        stage_files(repo, [learning.file for learning in saved], transaction)
+    return saved
+
+
+def _check_folder(repo: Repo, folder: str, file: str) -> None:
+    if os.path.realpath(repo.path(folder)) != os.path.normpath(f"{os.path.realpath(repo.root)}/{folder}"):
+        raise LoreError(f"{folder} is behind a symlink, where the gate would not read it", "make it a plain folder")
+    if is_ignored(repo, file):
+        raise LoreError(f"git ignores {folder}/", "learnings are committed, so take it out of .gitignore")
+
+
+def _check_readable(file: str, data: bytes) -> None:
+    if len(data) > MAX_BYTES:
+        raise LoreError(f"this learning would be over {MAX_BYTES // 1024} KiB", "shorten it, or split it")
+    for problem in parse_learning(file, data)[1]:
+        cause, _, remedy = problem.message.partition("; ")
+        raise LoreError(f"this learning cannot be saved: {cause}", remedy)

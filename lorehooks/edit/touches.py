@@ -1,0 +1,132 @@
+"""The touches of a new learning: those typed, those its text names, and those it inherits."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from lorehooks.base.errors import LoreError
+from lorehooks.base.model import Learning, Touch
+from lorehooks.base.touches import backticked_names, can_spell, leaves_repository, parse_touch, spell
+from lorehooks.evidence.probe import Presence, Prober
+from lorehooks.evidence.suggest import near_touches
+from lorehooks.evidence.trace import Tracer
+from lorehooks.git.snapshot import FILE, FOLDER, Index
+from lorehooks.git.staging import is_ignored
+from lorehooks.workspace.arguments import typed_touches
+from lorehooks.workspace.audit import Workspace
+from lorehooks.workspace.locator import Origins
+
+
+class TouchChecker:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._origins = Origins(workspace)
+        self.warnings: list[str] = []
+
+    @cached_property
+    def _staged(self) -> Tracer | None:
+        """From HEAD to the index; None in the middle of a conflict, when the index has no one content."""
+        index = Index(self._workspace.head)
+        try:
+            return Tracer(index.head, index, index.changes)
+        except LoreError:
+            return None
+
+    def checked(self, typed: str) -> Touch:
+        """The touch as it is stored: from the root, past any symlink, and with its qualified name."""
+        options = typed_touches(self._workspace.repo, typed)
+        for prober in (self._workspace.prober, *([self._staged.after] if self._staged else [])):
+            for touch in options:
+                presence = prober.probe(touch)
+                if presence.status != "missing":
+                    return self._stored(touch, presence)
+        raise self._not_found(options)
+
+    def _stored(self, touch: Touch, presence: Presence) -> Touch:
+        if leaves_repository(presence.path):
+            raise LoreError(presence.detail, "name a file or folder that is committed in this repository")
+        if len(presence.names) > 1:
+            options = ", ".join(spell(presence.path, name) for name in presence.names)
+            raise LoreError(f"`{touch.written}` names {len(presence.names)} declarations", f"give one of: {options}")
+        symbol = presence.names[0] if presence.names and can_spell(presence.path, presence.names[0]) else touch.symbol
+        if not can_spell(presence.path, symbol):
+            raise LoreError(f"a learning cannot spell the path {presence.path}", "name its folder instead")
+        is_folder = presence.entry is not None and presence.entry.kind == FOLDER
+        stored = parse_touch(spell(presence.path, symbol) + "/" * is_folder)
+        if presence.status == "unjudged":
+            self.warnings.append(f"{presence.detail}, so the gate cannot guard `{stored.written}`")
+        elif self._staged and self._staged.after.probe(stored).status == "missing":
+            self.warnings.append(f"`{stored.written}` is not staged yet; `git add` it to commit it with this learning")
+        return stored
+
+    def _not_found(self, options: list[Touch]) -> LoreError:
+        prober = self._workspace.prober
+        for touch in options:
+            if not prober.locate(touch.path).entry and is_ignored(self._workspace.repo, touch.path):
+                return LoreError(f"git ignores {touch.path}, so no commit has it", "name a file that is committed")
+        touch = next((each for each in options if prober.locate(each.path).entry), options[0])
+        near = near_touches(prober, touch)
+        remedy = f"did you mean {' or '.join(near)}?" if near else "name code that exists, as `path` or `path#symbol`"
+        return LoreError(prober.probe(touch).detail, remedy)
+
+    def mentioned(self, text: str, touches: list[Touch]) -> Iterator[Touch]:
+        """The backticked names of a text that exactly one declaration of the touched files has."""
+        prober: Prober = self._workspace.prober
+        places = (prober.locate(path) for path in dict.fromkeys(touch.path for touch in touches))
+        files = [place.path for place in places if place.entry and place.entry.kind == FILE]
+        names = backticked_names(text)
+        found: dict[tuple[str, ...], list[str]] = {name: [] for name in names}
+        for outline in filter(None, map(prober.outline, files if names else [])):
+            for name in names:
+                resolved = outline.resolve(name)
+                found[name] += [spell(outline.path, each) for each in resolved if can_spell(outline.path, each)]
+        for touch in (parse_touch(spellings[0]) for spellings in found.values() if len(spellings) == 1):
+            # A name that the staged change deletes would dangle at once.
+            if not (self._staged and self._is_broken_by(self._staged, touch)):
+                yield touch
+
+    @staticmethod
+    def _is_broken_by(tracer: Tracer, touch: Touch) -> bool:
+        return tracer.before.probe(touch).status == "holds" and tracer.after.probe(touch).status == "missing"
+
+    def inherited(self, predecessors: Iterable[Learning]) -> Iterator[Touch]:
+        """Their touches that still hold, moved ones at their new place. Each of the others gets a warning."""
+        for learning in predecessors:
+            for touch in learning.touches:
+                to = self._now(touch)
+                if to == touch.written:
+                    yield self._pinned(touch, learning)
+                elif to:
+                    yield parse_touch(to)
+                elif (warning := self._why_dropped(touch)) not in self.warnings:
+                    self.warnings.append(warning)
+
+    def _pinned(self, touch: Touch, learning: Learning) -> Touch:
+        """With the qualified name of what it named before this change, which may give its short name to another."""
+        now = self._workspace.prober
+        is_committed = self._workspace.head.entry(learning.file) is not None
+        before = self._staged.before if self._staged and is_committed else now
+        names = before.probe(touch).names or now.probe(touch).names
+        if len(names) != 1 or names[0] == touch.symbol or not can_spell(touch.path, names[0]):
+            return touch
+        pinned = parse_touch(spell(touch.path, names[0]))
+        return pinned if now.probe(pinned).status == "holds" else touch
+
+    def _why_dropped(self, touch: Touch) -> str:
+        dropped = f"the successor drops `{touch.written}`"
+        is_in_index = self._staged and self._staged.after.probe(touch).status == "holds"
+        if is_in_index and self._workspace.prober.probe(touch).status == "missing":
+            return (
+                f"{dropped}, which is deleted on disk though that is not staged; "
+                "if the code is to stay, restore it and add the touch to the new file"
+            )
+        return f"{dropped}, which is gone"
+
+    def _now(self, touch: Touch) -> str | None:
+        staged = self._staged
+        fate = staged.trace(touch) if staged else None
+        # Broken on disk counts too: `git commit -a` would make an inherited touch dangle.
+        if not (fate and fate.state in ("gone", "moved")):
+            fate = self._workspace.uncommitted.trace(touch)
+        if fate and fate.state == "stale":
+            return self._origins.of(touch).to
+        return fate.to if fate and fate.state in ("gone", "moved") else touch.written

@@ -1,0 +1,112 @@
+"""The declarations that a change adds, or those that it removes, indexed for comparison."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+
+from lorehooks.base.model import Name
+from lorehooks.base.progress import with_progress
+from lorehooks.code.fingerprint import Body
+from lorehooks.code.headers import is_hidden
+from lorehooks.code.outline import Outline
+from lorehooks.evidence.moves.budget import MOST_DECLARATIONS, MOST_LARGE_BYTES, MOST_TOKENS, affordable, file_sizes
+from lorehooks.evidence.moves.likeness import SketchIndex, sketch
+from lorehooks.evidence.probe import Prober
+
+Place = tuple[str, Name]
+
+_MOST_OF_A_KIND = 12
+
+
+class _Index:
+    """Declarations by what makes them worth comparing, as many as the budget allows."""
+
+    def __init__(self, bodies: Iterable[tuple[Place, Body]]) -> None:
+        self._exact: dict[int | str | Name, list[Place]] = {}  # by fingerprint, by last name and by whole name
+        self._sketches: SketchIndex[Place] = SketchIndex()
+        self.stopped_in: str | None = None  # the file where the budget ran out
+        tokens = 0
+        for count, (place, body) in enumerate(bodies):
+            tokens += len(body.tokens)
+            if count >= MOST_DECLARATIONS or tokens > MOST_TOKENS:
+                self.stopped_in = place[0]
+                break
+            for key in (body.fingerprint, place[1][-1], place[1]):
+                self._exact.setdefault(key, []).append(place)
+            self._sketches.add(place, sketch(body.tokens))
+
+    def like(self, name: Name, body: Body) -> list[Place]:
+        copies, namesakes = self._exact.get(body.fingerprint, []), self._exact.get(name[-1], [])
+        if len(namesakes) > _MOST_OF_A_KIND:
+            namesakes = self._exact.get(name, [])
+        return copies[:_MOST_OF_A_KIND] + namesakes[:_MOST_OF_A_KIND] + self._sketches.near(sketch(body.tokens))
+
+
+class Pool:
+    """The declarations of `paths` that one snapshot has and the other lacks."""
+
+    def __init__(self, here: Prober, there: Prober, paths: list[str]) -> None:
+        self._here = here
+        self._there = there
+        self._paths = paths
+        self._names: dict[str, dict[Name, None]] = {}
+        self._index_of = lru_cache(1)(lambda path: _Index(self._bodies([path])))
+
+    def outline(self, path: str) -> Outline:
+        outline = self._here.outline(path)
+        assert outline
+        return outline
+
+    def body(self, place: Place) -> Body:
+        return self.outline(place[0]).body(place[1])
+
+    def kind(self, place: Place) -> str:
+        return self.outline(place[0]).kind(place[1])
+
+    def names_in(self, path: str) -> dict[Name, None]:
+        if path not in self._names:
+            outline, other = self._here.outline(path), self._there.outline(path)
+            names = outline.declarations if outline else {}
+            self._names[path] = {n: None for n in names if not (outline and other and _has(other, n, outline))}
+        return self._names[path]
+
+    def __contains__(self, place: Place) -> bool:
+        return place[1] in self.names_in(place[0])
+
+    def like(self, name: Name, body: Body, home: str | None = None) -> Iterable[Place]:
+        """The few declarations worth comparing with this one. Its `home` is searched whatever else is left out."""
+        places = self._index.like(name, body)
+        if home and home in self._left_out:
+            places += self._index_of(home).like(name, body)
+        return dict.fromkeys(places)
+
+    def is_cut_short(self, home: str | None) -> bool:
+        """Whether `like` leaves any declarations out."""
+        if len(self._left_out) == 1 and home in self._left_out:
+            return self._index_of(home).stopped_in is not None
+        return bool(self._left_out)
+
+    @cached_property
+    def _affordable(self) -> list[str]:
+        here, there = (file_sizes(prober.snapshot, self._paths) for prober in (self._here, self._there))
+        # Both versions of a file are parsed, to tell which declarations only one has.
+        return affordable({path: max(size, there.get(path, 0)) for path, size in here.items()}, MOST_LARGE_BYTES)
+
+    @cached_property
+    def _index(self) -> _Index:
+        return _Index(self._bodies(with_progress(self._affordable, "Following moved code", len(self._affordable))))
+
+    @cached_property
+    def _left_out(self) -> set[str]:
+        last = self._index.stopped_in
+        searched = self._affordable[: self._affordable.index(last)] if last else self._affordable
+        return set(self._paths).difference(searched)
+
+    def _bodies(self, paths: Iterable[str]) -> Iterator[tuple[Place, Body]]:
+        return (((path, name), self.body((path, name))) for path in paths for name in self.names_in(path))
+
+
+def _has(other: Outline, name: Name, outline: Outline) -> bool:
+    """Whether the other version of a file has this declaration too, or a syntax error may be hiding it."""
+    if name in other.declarations and (outline.main(name)[0].weak or not other.main(name)[0].weak):
+        return True
+    return is_hidden(name, outline, other)

@@ -1,0 +1,76 @@
+"""Finding where in a repository a name is declared, without parsing every file."""
+
+import re
+from collections.abc import Iterable
+
+from lorehooks.base.model import Name
+from lorehooks.base.progress import with_progress
+from lorehooks.base.text import composed, plain_text
+from lorehooks.capture.projects import has_code_name
+from lorehooks.code.registry import may_have_grammar
+from lorehooks.evidence.probe import MAX_SOURCE_BYTES
+from lorehooks.workspace.audit import Workspace
+
+Place = tuple[str, Name]
+
+# A name declared here is a double or somebody else's, unless the text names the file too.
+_NOT_THE_PRODUCT = re.compile(
+    r"(?:^|/)(?:tests?|__tests__|spec|e2e|fixtures?|testdata|mocks?|examples?|vendor|third[_-]party|node_modules)/"
+    r"|(?:^|/)test_[^/]*$|[._-](?:test|spec|min)\.\w+$|\.d\.ts$"
+)
+_WORD = re.compile(r"[\w$]+")
+_KEYWORDS = "class|def|function|func|fun|fn|type|interface|struct|enum|trait|module|const|let|var|val"
+# Assigned at the margin, or after a keyword and any Go receiver.
+_INTRODUCED = re.compile(rf"(?m)(?:^(?=\w+ *[:=])|\b(?:{_KEYWORDS})\s+(?:\([^()\n]*\)\s*)?)([\w$]+)")
+_MOST_FILES = 40  # for a name in more files than this, only those that seem to introduce it are parsed
+
+
+class Declarations:
+    def __init__(self, workspace: Workspace, names: Iterable[Name]) -> None:
+        self._prober = workspace.prober
+        self._found: dict[Name, list[Place]] = {name: [] for name in names}
+        # File by file, as parsing is the cost and few syntax trees are kept.
+        candidates = _candidates(workspace, list(self._found))
+        for path, wanted in with_progress(candidates.items(), "Looking for symbols", len(candidates)):
+            for name in (name for name in wanted if len(self._found[name]) < 2):
+                self._found[name] += self.within(path, name, fields=len(name) > 1)
+
+    def only(self, name: Name) -> Place | None:
+        """The one declaration of one of the names given at the start; None if there are none or several."""
+        return self._found[name][0] if len(self._found[name]) == 1 else None
+
+    def within(self, path: str, name: Name, *, fields: bool = True) -> list[Place]:
+        outline = self._prober.outline(path)
+        if not outline:
+            return []
+        # `retry.with_jitter` may be qualified by its file or package.
+        if len(name) > 1 and name[0] in path.rpartition(".")[0].split("/")[-2:] and not outline.resolve(name):
+            name = name[1:]
+        real = (each for each in outline.resolve(name) if not outline.main(each)[0].weak)
+        return [(path, each) for each in real if fields or outline.kind(each) != "field"]
+
+
+def _candidates(workspace: Workspace, names: list[Name]) -> dict[str, list[Name]]:
+    """The files worth parsing, each with the names that it may declare."""
+    words = {_word(name) for name in names}
+    having: dict[str, list[str]] = {word: [] for word in words}
+    introducing: dict[str, list[str]] = {word: [] for word in words}
+    paths = workspace.tree.paths() if words else []
+    paths = [p for p in paths if has_code_name(p) and may_have_grammar(p) and not _NOT_THE_PRODUCT.search(p)]
+    for path in with_progress(paths, "Reading code", len(paths)):
+        text = composed(plain_text(workspace.tree.read(path, MAX_SOURCE_BYTES) or b""))
+        if present := words.intersection(_WORD.findall(text)):
+            for word in present:
+                having[word].append(path)
+            for word in present.intersection(_INTRODUCED.findall(text)):
+                introducing[word].append(path)
+    candidates: dict[str, list[Name]] = {}
+    for name in names:
+        word = _word(name)
+        for path in (having if len(having[word]) <= _MOST_FILES else introducing)[word]:
+            candidates.setdefault(path, []).append(name)
+    return candidates
+
+
+def _word(name: Name) -> str:
+    return name[-1].strip("#?!")

@@ -1,0 +1,40 @@
+"""Near names for a touch that does not hold."""
+
+from difflib import get_close_matches
+from posixpath import basename
+
+from lorehooks.base.model import Touch
+from lorehooks.base.touches import can_spell, leaves_repository, spell
+from lorehooks.evidence.probe import Prober
+from lorehooks.git.snapshot import FILE, FOLDER, ancestors
+from lorehooks.git.worktree import WorkingTree
+
+_MOST = 3
+_MOST_COMPARED = 3000
+
+
+def near_touches(prober: Prober, touch: Touch) -> tuple[str, ...]:
+    if leaves_repository(touch.path):
+        return ()
+    place = prober.locate(touch.path)
+    if not place.entry:
+        return tuple(spell(path, touch.symbol) for path in _near_paths(prober, touch.path) if can_spell(path))
+    outline = prober.outline(place.path) if place.entry.kind == FILE and touch.symbol else None
+    if not outline:
+        return ()
+    by_ending: dict[str, list[str]] = {}
+    for name in outline.declarations:
+        by_ending.setdefault(".".join(name[-len(touch.symbol) :]).lower(), []).append(spell(touch.path, name))
+    near = get_close_matches(".".join(touch.symbol).lower(), by_ending, _MOST)
+    namesakes = [spell(touch.path, name) for name in outline.resolve(touch.symbol[-1:])]
+    return tuple(dict.fromkeys(namesakes + [written for ending in near for written in by_ending[ending]]))[:_MOST]
+
+
+def _near_paths(prober: Prober, path: str) -> list[str]:
+    snapshot = prober.snapshot
+    folder = next((each for each in ancestors(path) if (e := snapshot.entry(each)) and e.kind == FOLDER), "")
+    files = snapshot.paths(folder) if isinstance(snapshot, WorkingTree) else list(snapshot.files(folder))
+    paths = sorted({*files, *(each for file in files for each in ancestors(file))} - {path}, key=lambda p: (len(p), p))
+    namesakes = [each for each in paths if basename(each).lower() == basename(path).lower()]
+    alike = sorted(paths, key=lambda each: abs(len(each) - len(path)))[:_MOST_COMPARED]
+    return list(dict.fromkeys(namesakes + get_close_matches(path, alike, _MOST, 0.75)))[:_MOST]

@@ -1,0 +1,183 @@
+"""What became of one touch between two snapshots."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from lorehooks.base.model import Fate, Name, Rule, Site, Touch
+from lorehooks.base.touches import can_spell, spell
+from lorehooks.evidence.probe import Presence, Prober
+from lorehooks.git.snapshot import FILE, Changes, Snapshot
+
+if TYPE_CHECKING:
+    from lorehooks.code.outline import Outline
+    from lorehooks.evidence.moves.files import FileMoves
+    from lorehooks.evidence.moves.symbols import SymbolMoves
+
+
+def absence(touch: Touch, presence: Presence) -> Fate:
+    """The fate of a touch that does not hold, and whose past is not in question."""
+    kind = "symbol" if touch.symbol else "path"
+    return Fate("unjudged" if presence.status == "unjudged" else "stale", presence.rule, presence.detail, kind)
+
+
+class Tracer:
+    def __init__(self, before: Snapshot, after: Snapshot, changes: Changes) -> None:
+        self.before = Prober(before)
+        self.after = Prober(after)
+        self.changes = changes
+
+    @cached_property
+    def _files(self) -> "FileMoves":
+        from lorehooks.evidence.moves.files import FileMoves
+
+        return FileMoves(self.before.snapshot, self.after.snapshot, self.changes)
+
+    @cached_property
+    def _symbols(self) -> "SymbolMoves":
+        from lorehooks.evidence.moves.symbols import SymbolMoves
+
+        return SymbolMoves(self.before, self.after, self.changes, self._files)
+
+    def trace(self, touch: Touch) -> Fate | None:
+        """None when the touch holds and its code is unchanged."""
+        was, now = self.before.probe(touch), self.after.probe(touch)
+        if now.status == "unjudged" or (was.status != "holds" and now.status == "missing"):
+            if was.status == "unjudged" and was.entry and was.entry.kind == FILE and not now.entry:
+                return self._unparsed_symbol(touch, was, now)
+            return absence(touch, was if was.status == "unjudged" else now)
+        if was.status != "holds":
+            return None
+        if not touch.symbol:
+            return self._path(touch, was, now)
+        if not was.names:
+            if now.status == "missing":
+                return self._unparsed_symbol(touch, was, now)
+            return None if now.names else self._hidden_symbol(touch, was, now)
+        if was.path == now.path and was.path not in self.changes:
+            return None
+        return self._declared_symbol(was, now)
+
+    def is_added(self, touch: Touch) -> bool:
+        """Whether the touch names code that the change adds."""
+        now = self.after.probe(touch)
+        if now.status != "holds":
+            return False
+        exact = touch._replace(symbol=now.names[0]) if now.names else touch
+        was = self.before.probe(exact)
+        return was.status == "missing" or bool(was.names and exact.symbol not in was.names)
+
+    def removed_declarations(self, path: str, symbols: list[Name]) -> list[Name]:
+        """Those of the symbols that the file declared before the change, and no longer does."""
+        old, new = self.before.outline(path), self.after.outline(path)
+        if not old or not new:
+            return []
+        return [s for s in symbols if (names := old.resolve(s)) and all(_lost_by(name, old, new) for name in names)]
+
+    def _path(self, touch: Touch, was: Presence, now: Presence) -> Fate | None:
+        assert was.entry
+        kind = was.entry.kind
+        if now.status == "holds":
+            if not self._differs(was, now):
+                return None
+            return Fate("changed", "path", f"{touch.path} changed", kind, was=Site(was.path), now=Site(now.path))
+        to, candidates = self._files.follow(was.path)
+        slash = "/" if touch.written.rstrip().endswith(("/", "\\")) else ""
+        if to and can_spell(to):
+            return Fate("moved", "path", f"{touch.path} is now {to}", kind, to + slash, Site(was.path), Site(to))
+        suggestions = tuple(path + slash for path in candidates if can_spell(path))
+        fate = Fate("gone", "path", f"{touch.path} was deleted", kind, was=Site(was.path), suggestions=suggestions)
+        return _cut_short(fate) if self._files.is_cut_short(was.path) else fate
+
+    def _differs(self, was: Presence, now: Presence) -> bool:
+        assert was.entry and now.entry
+        if FILE not in (was.entry.kind, now.entry.kind) or (was.path == now.path and was.path not in self.changes):
+            return False
+        if was.entry.oid and now.entry.oid:
+            return was.entry != now.entry
+        return self.before.snapshot.read(was.path) != self.after.snapshot.read(now.path)
+
+    def _unparsed_symbol(self, touch: Touch, was: Presence, now: Presence) -> Fate:
+        """With no declaration to compare, a symbol can only be followed along with its file."""
+        old = self.before.outline(was.path)
+        site = (old and old.word_site(touch.symbol[-1])) or Site(was.path)
+        rule = was.rule if now.rule == "path" else now.rule
+        to = None if now.entry else self._files.follow(was.path)[0]
+        if to and can_spell(to, touch.symbol) and self.after.probe(touch._replace(path=to)).status != "missing":
+            return Fate("moved", rule, f"{touch.path} is now {to}", "symbol", spell(to, touch.symbol), site, Site(to))
+        fate = Fate("gone", rule, now.detail, "symbol", was=site)
+        return _cut_short(fate) if not (now.entry or to) and self._files.is_cut_short(was.path) else fate
+
+    def _hidden_symbol(self, touch: Touch, was: Presence, now: Presence) -> Fate | None:
+        """Only the word is found, before and after. Where a syntax error is the cause, its header must stay too."""
+        if was.path == now.path and was.path not in self.changes:
+            return None
+        from lorehooks.code.headers import loses_header
+
+        old, new, word = self.before.outline(was.path), self.after.outline(now.path), touch.symbol[-1]
+        if not (old and new and loses_header(word, old, new)):
+            return None
+        return Fate("gone", "word", f"`{'.'.join(touch.symbol)}` was deleted", "symbol", was=old.word_site(word))
+
+    def _declared_symbol(self, was: Presence, now: Presence) -> Fate | None:
+        old = self.before.outline(was.path)
+        new = self.after.outline(now.path) if now.entry and now.entry.kind == FILE else None
+        assert old
+        lost = {name: by for name in was.names if (by := _lost_by(name, old, new))}
+        if len(lost) == len(was.names):
+            return self._followed(old, was.names, lost[was.names[0]])
+        assert new
+        if now.status == "missing" and (kept := next((n for n in was.names if n in new.declarations), None)):
+            # The touch spells out a namespace that has been renamed around the declaration.
+            to = spell(now.path, kept)
+            detail = f"`{'.'.join(kept)}` is in another namespace now"
+            return Fate("moved", "declaration", detail, old.kind(kept), to, old.site(kept), new.site(kept), pinned=kept)
+        # An ambiguous name holds while any of its declarations does, as an overloaded one does.
+        for name in was.names:
+            rule: Rule = "declaration"
+            if name in lost:
+                detail = "was deleted, though another of that name remains"
+            elif name not in new.declarations:
+                rule, detail = "word", "is hidden by a syntax error, so only its header was looked for"
+            elif old.body(name).fingerprint != new.body(name).fingerprint:
+                detail = "has a different body or signature"
+            else:
+                continue
+            site = new.site(name) if name in new.declarations else Site(now.path)
+            detail = f"`{'.'.join(name)}` {detail}"
+            return Fate("changed", rule, detail, old.kind(name), was=old.site(name), now=site, pinned=name)
+        return None
+
+    def _followed(self, old: "Outline", names: tuple[Name, ...], rule: Rule) -> Fate:
+        name = names[0]
+        label = f"`{'.'.join(name)}`"
+        fate = Fate("gone", rule, f"{label} was deleted", old.kind(name), was=old.site(name), pinned=name)
+        to, candidates = self._symbols.follow((old.path, name))
+        new = self.after.outline(to[0]) if to else None
+        if not (to and new and can_spell(*to)):
+            fate = fate._replace(suggestions=tuple(spell(*place) for place in candidates if can_spell(*place)))
+            return _cut_short(fate) if self._symbols.is_cut_short((old.path, name)) else fate
+        body = "unchanged" if new.body(to[1]).is_same_as(old.body(name)) else "edited"
+        detail = f"{label} is now {spell(*to)}; the body is {body}"
+        return fate._replace(state="moved", detail=detail, to=spell(*to), now=new.site(to[1]))
+
+
+def _cut_short(fate: Fate) -> Fate:
+    detail = f"{fate.detail}; the search for a move was cut short, as the change is too large"
+    return fate._replace(detail=detail, is_cut_short=True)
+
+
+def _lost_by(name: Name, old: "Outline", new: "Outline | None") -> Rule | None:
+    """The rule by which a declaration is gone from its file, or None if it may still be there."""
+    if new is None:
+        return "declaration"
+    if new.surviving(name, old):
+        return None
+    if not new.language:
+        return None if new.word_site(name[-1]) else "word"
+    if not new.has_error:
+        return "declaration"
+    from lorehooks.code.headers import is_hidden
+
+    if is_hidden(name, old, new):
+        return None
+    return "declaration" if name in new.declarations or new.errors <= old.errors else "word"

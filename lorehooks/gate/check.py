@@ -1,0 +1,64 @@
+"""Checking a change: find the learnings that it meets, and judge only those."""
+
+from collections.abc import Iterable
+
+from lorehooks.base.model import Problem, Report
+from lorehooks.base.text import composed
+from lorehooks.gate.comparison import Comparison
+from lorehooks.git.snapshot import FILE, ancestors
+from lorehooks.learnings.rows import misplaced
+
+
+def check(comparison: Comparison, *, everything: bool = False) -> Report:
+    """Judge a change. With `everything`, also list the stale learnings that it does not touch."""
+    before, after = comparison.lore_before, comparison.lore_after
+    met, linked = _paths_met(comparison), _linked_paths(comparison)
+    problems = _problems(comparison)
+    if not (met or linked or everything or after is not before):
+        return Report(problems=tuple(problems), live=after.summary.live)
+
+    # Most commits stop above, before anything that can parse code is imported.
+    from lorehooks.gate.edits import edits, weakenings
+    from lorehooks.gate.judge import Judge
+
+    verdicts = Judge(comparison).verdicts(met, linked, everything)
+    problems += weakenings(comparison, verdicts)
+    return Report(tuple(verdicts), tuple(problems), tuple(edits(comparison)), after.summary.live)
+
+
+def check_each(comparisons: Iterable[Comparison], *, everything: bool = False) -> tuple[Comparison, Report]:
+    """The first of these views of one change that is refused, or else the first of all."""
+    passed = []
+    for comparison in comparisons:
+        report = check(comparison, everything=everything)
+        if not report.ok:
+            return comparison, report
+        passed.append((comparison, report))
+    return passed[0]
+
+
+def _paths_met(comparison: Comparison) -> set[str]:
+    """The touched paths that the change edits, deletes from, or hides behind a symlink or submodule."""
+    changes = comparison.changes
+    exact = {composed(path) for path in changes}
+    exact.update(composed(folder) for path, change in changes.items() if not change.new for folder in ancestors(path))
+    not_files = [composed(path) for path, change in changes.items() if any(e and e.kind != FILE for e in change)]
+    return comparison.lore_before.touched_paths(exact, not_files)
+
+
+def _linked_paths(comparison: Comparison) -> set[str]:
+    """The touched paths that go through a symlink, and so may lead to anything that changed."""
+    links = [composed(path) for path in comparison.symlinks]
+    return comparison.lore_before.touched_paths(links, links)
+
+
+def _problems(comparison: Comparison) -> list[Problem]:
+    """Only a problem that the change brings can block, so a repair can always be committed."""
+    after = comparison.lore_after
+    old = {problem.key for problem in comparison.lore_before.problems}
+    if any(problem.key and problem.key not in old for problem in after.problems):
+        old.update(problem.key for parent in comparison.excuses for problem in parent.lore.problems)
+    problems = [problem._replace(blocking=bool(problem.key) and problem.key not in old) for problem in after.problems]
+    listed = {problem.file for problem in problems}
+    added = (path for path, change in comparison.changes.items() if change.new and path not in listed)
+    return problems + [problem for path in added if (problem := misplaced(path, after.settings.folders))]

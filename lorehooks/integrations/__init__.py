@@ -1,0 +1,1 @@
+"""Git, CI services, coding agents and servers. They translate, and hold no rules."""

@@ -1,0 +1,90 @@
+"""The Stop event: the findings gate and the lesson reminder, in one message."""
+
+import json
+import sys
+import zlib
+from typing import Any
+
+from lorehooks.base.errors import LoreError
+from lorehooks.base.text import counted, printable
+from lorehooks.capture.lessons.reminder import end_turn
+from lorehooks.capture.projects import LESSONS_FILE, project_root
+from lorehooks.capture.state_files import clear_mark, mark_path, read_mark, set_mark
+from lorehooks.integrations.agents.unfiled import Unfiled, fitted, unfiled, working_folder
+
+_MOST_REFUSALS = 3
+_LISTING_ROOM = 7000  # Claude Code turns a message of over 10,000 characters into a file
+_REST = "`lorehooks findings list`"
+
+
+def answer_stop(event: dict[str, Any]) -> int:
+    """Print the Stop hook's whole answer, and return its exit status."""
+    conversation, continuing = str(event.get("session_id")), bool(event.get("stop_hook_active"))
+    found = unfiled(event)
+    reminder = _reminder(end_turn(conversation, may_ask=not continuing), working_folder(event))
+    if _refuses(conversation, found, continuing):
+        # Claude Code reads UTF-8, whatever the locale.
+        sys.stderr.buffer.write("\n\n".join(filter(None, [_refusal(found), reminder])).encode() + b"\n")
+        return 2
+    notices = [f"lorehooks could not check for open findings: {printable(cause)}" for cause in found.failures]
+    if found.findings:
+        heading = f"lorehooks let the agent stop with {counted(len(found.findings), 'finding')} still open:"
+        notices += [fitted(heading, found.lines(), _LISTING_ROOM, _REST), "Open findings are shown at the next start."]
+    answer: dict[str, object] = {"systemMessage": "\n".join(notices)} if notices else {}
+    if reminder:
+        answer["hookSpecificOutput"] = {"hookEventName": "Stop", "additionalContext": reminder}
+    if answer:
+        print(json.dumps(answer))
+    return 0
+
+
+def _refuses(conversation: str, found: Unfiled, continuing: bool) -> bool:
+    """Counts the refusal. Having let go, it stays so until the findings or the conversation change."""
+    mark = mark_path("refused", conversation)
+    if not found.findings:
+        clear_mark(mark)
+        return False
+    these = f"{zlib.crc32(ascii([finding for finding, _ in found.findings]).encode()):08x}"
+    earlier = read_mark(mark).split().count(these)
+    if earlier >= _MOST_REFUSALS:
+        return False
+    try:
+        set_mark(mark, " ".join([these] * (earlier + 1)))
+    except LoreError:
+        return not continuing  # refusals that cannot be counted would never end
+    return True
+
+
+def _refusal(found: Unfiled) -> str:
+    heading = f"Not finished: {counted(len(found.findings), 'finding')} still open."
+    number = found.findings[0][0].number
+    elsewhere = any(folder for _, folder in found.findings)
+    return "\n".join(
+        [
+            fitted(heading, found.lines(), _LISTING_ROOM, _REST),
+            f"Settle each by its number{', from its own folder,' * elsewhere} in one of three ways.",
+            "File it in the issue tracker, and record where:",
+            f'    lorehooks findings discharge {number} "<url>"',
+            "Make it a learning:",
+            f"    lorehooks note --from finding:{number}",
+            "Say why it needs neither:",
+            f'    lorehooks findings discharge {number} "<reason>"',
+        ]
+    )
+
+
+def _reminder(roots: list[str], folder: str) -> str:
+    if not roots:
+        return ""
+    import shlex
+
+    here = project_root(folder)
+    command = 'lorehooks lessons add "<what went wrong>" "<what to do instead>"'
+    lines = [
+        "Code was edited in this turn. If a mistake was made that could be made again, one to three short lessons "
+        "will spare the next conversation. If none was, there is nothing to write."
+    ]
+    for root in roots:
+        lines.append(printable(f"For {root}/{LESSONS_FILE}:"))
+        lines.append(printable(f"    {command}" if root == here else f"    (cd {shlex.quote(root)} && {command})"))
+    return "\n".join(lines)

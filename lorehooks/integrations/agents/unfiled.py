@@ -1,0 +1,61 @@
+"""The open findings of a conversation, as an agent is told of them."""
+
+import os
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from lorehooks.base.errors import LoreError
+from lorehooks.base.text import printable
+from lorehooks.capture.findings import Finding, Ledger
+
+_LONGEST_NOTE = 400
+_COUNT_ROOM = 80
+
+
+class Unfiled(NamedTuple):
+    findings: list[tuple[Finding, str]]  # each with its folder, if that is not where the agent is
+    failures: list[str]  # why a ledger could not be read
+
+    def lines(self) -> list[str]:
+        return [
+            f"  {finding.label}{f' (in {folder})' if folder else ''}  {clipped(finding.summary, _LONGEST_NOTE)}"
+            for finding, folder in self.findings
+        ]
+
+
+def working_folder(event: dict[str, Any]) -> str:
+    folder = event.get("cwd")
+    return folder if isinstance(folder, str) and folder else os.curdir
+
+
+def unfiled(event: dict[str, Any]) -> Unfiled:
+    """Also those of the project where it started, or a `cd` would get an agent past the gate."""
+    result, seen = Unfiled([], []), set()
+    here = working_folder(event)
+    for folder in (here, os.environ.get("CLAUDE_PROJECT_DIR") or here):
+        try:
+            ledger = Ledger(folder)
+            if ledger.path not in seen:
+                seen.add(ledger.path)
+                result.findings.extend((finding, "" if folder == here else folder) for finding in ledger.open())
+        except (LoreError, OSError) as error:
+            result.failures.append(str(error))
+    return result
+
+
+def clipped(text: str, most: int) -> str:
+    text = printable(text[: most + 1], keep="\n\t")
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def fitted(heading: str, lines: Sequence[str], room: int, rest: str) -> str:
+    """The heading and as many lines as fit. `rest` is a short text that says where the others are."""
+    if len(whole := "\n".join([heading, *lines])) <= room:
+        return whole if lines else ""
+    kept, left = [heading], room - len(heading) - _COUNT_ROOM
+    for line in lines:
+        if (left := left - len(line) - 1) < 0:
+            break
+        kept.append(line)
+    text = "\n".join([*kept, f"({len(lines) + 1 - len(kept)} more: {rest})"])
+    return text if lines and len(text) <= room else ""

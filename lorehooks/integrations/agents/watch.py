@@ -1,0 +1,131 @@
+"""Which touches have stopped holding on disk, at the cost of one `stat` for each touched path.
+
+Asking git what changed would look at every file of the checkout after every shell command. Instead, as in git's
+own index, a file's verdicts are kept until its `stat` differs. The gate never reads them.
+"""
+
+import os
+import time
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from lorehooks.base.errors import LoreError
+from lorehooks.base.model import Learning, Name, Touch
+from lorehooks.base.touches import leaves_repository
+from lorehooks.evidence.probe import Prober
+from lorehooks.git.cache import Cache
+from lorehooks.git.snapshot import Commit, ancestors
+from lorehooks.integrations.agents.checkout import ABSENT, stamp_of
+from lorehooks.workspace.audit import Workspace
+
+Target = tuple[str, Name]
+
+_KEY = "disk"
+_MOST_PATHSPECS = 100
+# What is left to parse after this long waits for the next hook.
+_SECONDS = 3
+
+
+class Watch:
+    """Use it in a `with` block, which saves what it saw for the next hook."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._cache = Cache(workspace.repo.git_dir, "watch")
+        saved: Any = self._cache.get(_KEY) or ({}, {}, set(), {}, None)
+        self._stamps: dict[str, int] = saved[0]
+        self._missing: dict[str, dict[Name, bool]] = saved[1]  # as last judged
+        self._due: set[str] = saved[2]  # paths that have changed since
+        self._lost: dict[Target, int] = saved[3]
+        self._head: str | None = saved[4]  # at the last look at every path
+        self._commits = [Prober(Commit(workspace.repo, oid)) for oid in {self._head, workspace.repo.head} if oid]
+        self._deadline = time.monotonic() + _SECONDS
+        self._is_changed = False
+
+    def __enter__(self) -> "Watch":
+        return self
+
+    def __exit__(self, failure: object, *details: object) -> None:
+        if self._is_changed and not failure:
+            self._cache.put(_KEY, (self._stamps, self._missing, self._due, self._lost, self._head))
+
+    def lost(self, paths: Collection[str] | None = None) -> dict[Target, int]:
+        """What is missing, and held at an earlier look or in HEAD. Each loss has its own number."""
+        touched = self._workspace.lore.summary.paths if paths is None else paths
+        new = self._look(touched)
+        self._due.update(self._differing(new) if paths is None else new)
+        if self._due:
+            self._judge(self._due.intersection(touched), in_time=True)
+        if paths is None and self._head != self._workspace.repo.head:
+            self._head, self._is_changed = self._workspace.repo.head, True
+        return {target: loss for target, loss in self._lost.items() if target[0] in touched}
+
+    def stale(self, learnings: Sequence[Learning], *, in_time: bool = False) -> tuple[list[Learning], bool]:
+        """Those with a touch that is missing, and whether all were judged, which only `in_time` can prevent."""
+        touches = [touch for each in learnings for touch in each.touches]
+        paths = {touch.path for touch in touches}
+        self._look(paths)
+        unknown = {t.path for t in touches if t.path in self._due or t.symbol not in self._missing.get(t.path, ())}
+        # `stat` says nothing of the files deep in a folder, nor of one that a sparse checkout omits.
+        root = self._workspace.repo.root
+        unseen = {path for path in paths if self._stamps[path] == ABSENT or os.path.isdir(f"{root}/{path}")}
+        left = self._judge(unknown | unseen, in_time=in_time) & unknown
+        gone = {t.target for t in touches if t.path not in left and self._missing[t.path][t.symbol]}
+        return [each for each in learnings if any(touch.target in gone for touch in each.touches)], not left
+
+    def _look(self, paths: Collection[str]) -> list[str]:
+        """Mark the paths that have changed as due, and return those never seen before."""
+        root, stamps, new = self._workspace.repo.root + "/", self._stamps, []
+        for path in paths:
+            stamp = ABSENT if leaves_repository(path) else stamp_of(root + path)
+            if stamps.get(path) != stamp:
+                if path in stamps:
+                    self._due.add(path)
+                else:
+                    new.append(path)
+                stamps[path], self._is_changed = stamp, True
+        return new
+
+    def _differing(self, paths: list[str]) -> list[str]:
+        """Of paths seen for the first time, those that are not as in HEAD. The rest need not be parsed."""
+        if not (inside := [path for path in paths if not leaves_repository(path)]):
+            return []
+        changes = self._workspace.tree.changes(inside if len(inside) <= _MOST_PATHSPECS else ())
+        changed = {each for path in changes for each in (path, *ancestors(path))}
+        return [path for path in inside if path in changed or self._stamps[path] == ABSENT]
+
+    def _judge(self, paths: set[str], *, in_time: bool) -> set[str]:
+        """Probe every live touch on these paths. Returns the paths that there was no time for."""
+        claims: dict[str, list[tuple[Touch, Learning]]] = {path: [] for path in paths}
+        for learning in self._workspace.lore.touching(paths):
+            for touch in learning.touches:
+                if touch.path in claims:
+                    claims[touch.path].append((touch, learning))
+        self._workspace.prober.expect(touch for each in claims.values() for touch, _ in each)
+        left = set(paths)
+        for path in sorted(paths, key=lambda path: (self._stamps[path] != ABSENT, path not in self._due, path)):
+            if in_time and time.monotonic() > self._deadline:
+                break
+            missing = {touch.symbol: self._is_missing(touch, learning) for touch, learning in claims[path]}
+            self._is_changed |= path in self._due or missing != self._missing.get(path)
+            self._missing[path] = missing
+            self._due.discard(path)
+            left.remove(path)
+        return left
+
+    def _is_missing(self, touch: Touch, learning: Learning) -> bool:
+        if self._workspace.prober.probe(touch).status != "missing":
+            self._lost.pop(touch.target, None)
+            return False
+        was_missing = self._missing.get(touch.path, {}).get(touch.symbol)
+        if was_missing is False or (was_missing is None and self._held_before(touch, learning)):
+            self._lost[touch.target] = time.time_ns()
+        return True
+
+    def _held_before(self, touch: Touch, learning: Learning) -> bool:
+        """A learning that is not committed yet held when `note` wrote it."""
+        try:
+            is_new = not self._workspace.head.entry(learning.file)
+            return is_new or any(commit.probe(touch).status == "holds" for commit in self._commits)
+        except LoreError:
+            return False  # the earlier HEAD has been pruned

@@ -1,0 +1,68 @@
+"""From a job's change to the review that is published."""
+
+from contextlib import suppress
+
+from lorehooks.base.model import Report
+from lorehooks.gate.check import check_each
+from lorehooks.gate.comparison import from_each
+from lorehooks.git.snapshot import Commit
+from lorehooks.integrations.ci.changes import Change, fork_point
+from lorehooks.integrations.ci.clone import CannotFetch, Clone
+from lorehooks.reports.review import Branch, Review, group_of
+from lorehooks.reports.shell import quoted
+
+_HISTORY = 200  # commits, to tell who knows the code
+_RUNNERS = {"prek.toml": "prek", ".pre-commit-config.yaml": "pre-commit", ".pre-commit-config.yml": "prek"}
+_MOST_CONFIG_BYTES = 256 * 1024
+
+
+def judged(clone: Clone, change: Change, fail_on: str, blobs: str) -> Review:
+    repo = clone.repo
+    bases = [change.before, *change.excuses] if change.before else []
+    comparison, report = check_each(from_each(repo, bases, change.after), everything=True)
+    change = change._replace(before=comparison.before.oid)
+    if fail_on == "stale":
+        report = _strict(report)
+    # History only adds detail, so a run with nothing to advise on fetches none.
+    needs_history = any(v.blocking or v.repointed_to or v.fate.state == "changed" for v in report.verdicts)
+    fork = fork_point(clone, change) if needs_history and change.head else None
+    if needs_history and change.before:
+        with suppress(CannotFetch):
+            clone.deepen(change.before, _HISTORY)
+    branch = None
+    if change.head:
+        branch = Branch(Commit(repo, change.head), Commit(repo, fork) if fork else None, change.base, change.base_url)
+    notes = list(change.notes)
+    if not report.ok and change.subject == "merge group":
+        notes.append(f"Once the pull requests ahead in the queue have landed, fetch and merge `{change.base}` first.")
+    if not report.ok and fail_on == "never":
+        notes.append("This job does not fail, as `fail-on` is `never`.")
+    elif fail_on == "stale" and any(v.blocking and v.fate.state == "stale" for v in report.verdicts):
+        notes.append("Stale learnings fail this job, as `fail-on` is `stale`.")
+    from_ref = _from_ref(change, fork)
+    if not report.ok and from_ref and (runner := _runner_with_our_hook(comparison.before)):
+        command = f"{runner} run lorehooks-check --from-ref {quoted(from_ref)} --to-ref HEAD"
+        notes.append(f"No `lorehooks` on your PATH? `{command}` prints commands that use {runner}'s own copy.")
+    return Review(comparison, report, change.subject, from_ref, branch, blobs, tuple(notes), fail_on != "never")
+
+
+def _runner_with_our_hook(commit: Commit) -> str | None:
+    for file, runner in _RUNNERS.items():
+        if b"lorehooks-check" in (commit.read(file, _MOST_CONFIG_BYTES) or b""):
+            return runner
+    return None
+
+
+def _strict(report: Report) -> Report:
+    """As in `status --strict`, a stale or unreadable learning blocks."""
+    return report._replace(
+        verdicts=tuple(v._replace(blocking=True) if group_of(v) == "stale" else v for v in report.verdicts),
+        problems=tuple(p._replace(blocking=True) if p.key else p for p in report.problems),
+    )
+
+
+def _from_ref(change: Change, fork: str | None) -> str | None:
+    """Where `fix` starts from, by a name that the author's clone knows."""
+    if change.base_url and fork:
+        return fork[:12]
+    return f"origin/{change.base}" if change.base else change.before and change.before[:12]

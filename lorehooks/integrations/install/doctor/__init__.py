@@ -1,0 +1,55 @@
+"""Would a commit here really be checked? Hooks and configs are read, and none of the repository's hooks is run."""
+
+from lorehooks.git.repo import Repo
+from lorehooks.integrations.install.doctor.gaps import Gap, Route
+from lorehooks.integrations.install.doctor.routes import Tracer
+from lorehooks.integrations.install.hooks_folder import COMMIT, MERGE, PUSH, STAGES, find_hooks_folder
+
+Diagnosis = dict[str, Route]  # by stage
+
+_SUBJECTS = {COMMIT: "commit", MERGE: "merge", PUSH: "push"}
+
+
+def diagnose(repo: Repo) -> Diagnosis:
+    folder = find_hooks_folder(repo)
+    return {stage: Tracer(repo, folder, stage).route() for stage in STAGES}
+
+
+def diagnosis_data(diagnosis: Diagnosis) -> dict[str, object]:
+    stages = {
+        _SUBJECTS[stage]: {"checked": not gaps, "runner": runner, "gaps": [gap._asdict() for gap in gaps]}
+        for stage, (runner, gaps) in diagnosis.items()
+    }
+    return {"version": 1, "ok": not diagnosis[COMMIT].gaps, **stages}
+
+
+def diagnosis_lines(diagnosis: Diagnosis, label: str = "error") -> list[str]:
+    """Ends with the answer. A gap that an earlier remedy closes too is not told again."""
+    lines = gap_lines(diagnosis, label)
+    runner, gaps = diagnosis[COMMIT]
+    if gaps:
+        return [*lines, "A commit here would not be checked."]
+    by = "a plain git hook" if runner == "git" else runner
+    rest = "" if diagnosis[MERGE].gaps or diagnosis[PUSH].gaps else ", and so would a merge and a push"
+    return [*lines, f"A commit here would be checked by {by}{rest}."]
+
+
+def gap_lines(diagnosis: Diagnosis, label: str) -> list[str]:
+    lines = []
+    told = set()
+    for stage, route in diagnosis.items():
+        for gap in route.gaps:
+            remedy = (gap.run, gap.add) if gap.run else (gap.help, gap.add)
+            if remedy in told:
+                continue
+            told.add(remedy)
+            opening = f"{label}:" if stage == COMMIT else f"note: a {_SUBJECTS[stage]} would not be checked:"
+            lines += [f"{opening} {gap.cause}", *_help_lines(gap)]
+    return lines
+
+
+def _help_lines(gap: Gap) -> list[str]:
+    lines = [f"help: {gap.help}", *(f"    {line}" for line in gap.add)]
+    if gap.add and gap.run:
+        lines.append("help: and run")
+    return lines + [f"    {command}" for command in gap.run]

@@ -1,0 +1,54 @@
+"""What stands between git and the check, and how to close it."""
+
+import os
+import shlex
+import shutil
+import sysconfig
+from pathlib import Path
+from typing import NamedTuple
+
+from lorehooks.integrations.install.hooks_folder import PUSH
+
+
+class Gap(NamedTuple):
+    code: str
+    cause: str
+    help: str
+    run: tuple[str, ...] = ()  # shell commands
+    add: tuple[str, ...] = ()  # lines for the file that `help` names
+
+
+class Route(NamedTuple):
+    """The way from one git hook to the check. With no gaps, the check runs and can refuse."""
+
+    runner: str
+    gaps: list[Gap]
+
+
+def check_command(stage: str) -> str:
+    return "lorehooks check --push" if stage == PUSH else "lorehooks check"
+
+
+def switched_off(variable: str, runner: str) -> Gap:
+    cause = f"{variable}={os.environ[variable]} is set, so {runner} skips the check"
+    return Gap("skipped", cause, "unset it, here and wherever your shell sets it", (f"unset {variable}",))
+
+
+def listed_in(variable: str) -> set[str]:
+    return {name.strip() for name in os.environ.get(variable, "").split(",")} - {""}
+
+
+def program_gaps(program: str, root: Path, search_path: str | None = None) -> list[Gap]:
+    """Whether a hook, which starts at the root, would find this program."""
+    program = os.path.expanduser(os.path.expandvars(program))
+    # Only the running script knows its own variables.
+    if "$" in program or shutil.which(root / program if "/" in program else program, path=search_path):
+        return []
+    if "/" in program:
+        return [Gap("not-on-path", f"the hook runs {program}, which is not there", "install it, or correct that path")]
+    cause = f"the hook runs `{program}`, which is not on PATH"
+    scripts = sysconfig.get_path("scripts")
+    if not shutil.which(program, path=scripts):
+        return [Gap("not-on-path", cause, f"install {program}, or put its folder on PATH")]
+    export = f'export PATH="$PATH":{shlex.quote(scripts)}'
+    return [Gap("not-on-path", cause, "put it there, here and in your shell's profile", (export,))]

@@ -1,0 +1,56 @@
+"""Plain git hooks, for a repository that has no hook runner."""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+
+from lorehooks.base.errors import LoreError
+from lorehooks.base.templating import render
+from lorehooks.git.repo import Repo
+from lorehooks.integrations.install.doctor.shell import names_the_check
+from lorehooks.integrations.install.edits import Edits
+from lorehooks.integrations.install.hooks_folder import (
+    COMMIT,
+    MERGE,
+    HooksFolder,
+    find_hooks_folder,
+    generator_of,
+    read_text,
+    shown,
+)
+
+
+class NotOursToWrite(LoreError):
+    """The hooks belong to someone else. `doctor` knows what to do instead."""
+
+
+def wire_git_hooks(repo: Repo, edits: Edits) -> list[str]:
+    """Returns what to tell the user. If either hook is someone else's, neither is written."""
+    folder = find_hooks_folder(repo)
+    paths = [folder.path / name for name in (COMMIT, MERGE)]
+    missing = [path for path in paths if not os.path.lexists(path)]
+    for path in paths:
+        if path in missing:
+            _require_own(folder)
+        elif not names_the_check(read_text(path)):
+            _require_own(folder)
+            owner = generator_of(path) or "someone else"
+            raise NotOursToWrite(f"{shown(path)} is {owner}'s hook, so nothing was written")
+        elif not os.access(path, os.X_OK):
+            raise LoreError(f"git skips {shown(path)}, as it is not executable", f"run `chmod +x {shown(path)}`")
+    # A hooks folder outside .git is probably committed, so it gets no path of this machine.
+    is_private = folder.path.resolve().is_relative_to(Path(repo.common_dir).resolve())
+    script = render("git-hook.sh.j2", python=shlex.quote(Path(sys.executable).as_posix()) if is_private else "")
+    for path in missing:
+        edits.write(path, os.fsencode(script), mode=0o755)
+    return [
+        f"Installed {shown(path)}" if path in missing else f"{shown(path)} already runs lorehooks" for path in paths
+    ]
+
+
+def _require_own(folder: HooksFolder) -> None:
+    if folder.is_shared:
+        raise NotOursToWrite(f"other repositories may share the hooks in {shown(folder.path)}, so nothing was written")
+    if tool := folder.generator():
+        raise NotOursToWrite(f"{tool} generates the hooks in {shown(folder.path)}, so nothing was written")

@@ -1,0 +1,102 @@
+"""Adding the hooks to the config of pre-commit or prek."""
+
+from pathlib import Path
+
+import yaml
+
+from lorehooks.base.errors import LoreError
+from lorehooks.base.templating import render
+from lorehooks.git.repo import Repo
+from lorehooks.integrations.install.edits import Edits, UserText
+from lorehooks.integrations.install.hooks_folder import COMMIT, STAGES, find_hooks_folder
+from lorehooks.integrations.install.interpreter import asked_for, fit_language_version, too_old
+from lorehooks.integrations.install.runner_config import (
+    CHECK_HOOK,
+    PUSH_HOOK,
+    TYPES_KEY,
+    YAML,
+    YML,
+    Shim,
+    config_read_by,
+    existing_configs,
+    read_config,
+    read_shim,
+)
+from lorehooks.integrations.install.source import Source
+from lorehooks.integrations.install.yaml_text import yaml_appended
+
+_HOOKS = (CHECK_HOOK, PUSH_HOOK)
+_LOCAL = "They run the `lorehooks` on PATH. With `--source URL@REF`, the runner installs it for everyone."
+# Setting it for them could switch off a hook that someone runs at another stage.
+_OTHER_HOOKS = (
+    "Your other hooks with no `stages` will now run on merges and pushes too; "
+    "setting `default_stages` to pre-commit and manual keeps them from that."
+)
+
+
+def wire_pre_commit(repo: Repo, source: Source | None, edits: Edits) -> list[str]:
+    """Returns what to tell the user."""
+    folder = find_hooks_folder(repo)
+    shim = read_shim(folder.path / COMMIT)
+    lines = []
+    for name in _configs_in_use(Path(repo.root), shim):
+        lines += _wire(Path(repo.root, name), source, shim, edits)
+    if not shim and (tool := folder.generator()):
+        lines.append(f"The hooks here are {tool}'s, so that config counts only if they call pre-commit or prek.")
+    return list(dict.fromkeys(lines))
+
+
+def _configs_in_use(root: Path, shim: Shim | None) -> list[str]:
+    """Each that some clone reads, as a team may use both runners. A new file never hides one that is there."""
+    configs = existing_configs(root)
+    if root / YAML in configs and root / YML in configs:
+        configs.remove(root / YML)
+    if shim:
+        given = config_read_by(shim, root)
+        if given not in configs and given.is_file() and given.is_relative_to(root):
+            configs.append(given)
+    return [config.relative_to(root).as_posix() for config in configs] or [YAML]
+
+
+def _wire(path: Path, source: Source | None, shim: Shim | None, edits: Edits) -> list[str]:
+    settings, hooks = read_config(path)
+    present = {hook["id"] for hook in hooks}
+    missing = [hook for hook in _HOOKS if hook not in present]
+    new_types = [stage for stage in STAGES if stage not in (settings.get(TYPES_KEY) or [])]
+    if not missing and not new_types:
+        return [f"{path.name} already has the hooks."]
+    lines = [f"Added the hooks to {path.name}. Commit it, to share them."]
+    entries = []
+    if missing:
+        runner = Shim("prek", "", []) if path.suffix == ".toml" else shim
+        # Only where it is needed, as every teammate must then have that very version.
+        old = too_old(asked_for(settings, {}), runner) if source else None
+        python = fit_language_version() if old else None
+        entries.append(render("pre-commit-entry.yaml.j2", source=source, hooks=missing, language_version=python))
+        if old:
+            lines.append(f"They ask for {python} by `language_version`, as they would get Python {old} otherwise.")
+        if not source:
+            lines.append(_LOCAL)
+    edits.write(path, _with_additions(path, entries, new_types))
+    if present - set(_HOOKS) and new_types and "default_stages" not in settings:
+        lines.append(_OTHER_HOOKS)
+    return lines
+
+
+def _with_additions(path: Path, entries: list[str], types: list[str]) -> bytes:
+    file = UserText.read(path)
+    try:
+        if path.suffix == ".toml":
+            from lorehooks.integrations.install.toml_text import (
+                toml_appended,  # tomlkit is slow to import, and seldom needed
+            )
+
+            text = toml_appended(file.text, "repos", [yaml.safe_load(entry) for entry in entries], file.newline)
+            text = toml_appended(text, TYPES_KEY, types, file.newline)
+        else:
+            text = yaml_appended(file.text, "repos", entries, file.newline)
+            text = yaml_appended(text, TYPES_KEY, types, file.newline)
+        return file.encoded(text)
+    except (yaml.YAMLError, TypeError, ValueError) as error:
+        cause = f"cannot add to {path.name} and keep its layout, so nothing was changed"
+        raise LoreError(cause, "add the hooks by hand, as the README shows") from error

@@ -1,0 +1,1 @@
+"""Markdown that people wrote: its passages, and the code that it mentions."""

@@ -1,0 +1,104 @@
+"""The paths and symbols that a piece of prose seems to name. Whether they exist is for `places` to say."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+from urllib.parse import unquote
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from lorehooks.base.model import Name
+from lorehooks.base.text import composed
+from lorehooks.base.touches import parse_name
+
+Form = Literal["code", "link", "prose", "command"]
+
+_MARKDOWN = MarkdownIt("commonmark").enable("table")
+_WORD = re.compile(r"[^\s,;\"'=|]+")
+_LINES = re.compile(r"(?::\d+(?:[-:–]\d+)*|#L\d+(?:-L?\d+)?)$")
+_PATH = re.compile(r"(?P<path>[\w.@+/\[\]()$-]*[\w/\]])(?:(?:#|::?)(?P<symbol>[\w$#.:-]+)(?:\(.*\))?)?")
+_FILE_ENDING = re.compile(r"(?:^|\w)\.[A-Za-z][\w-]*$|^[A-Z][a-z]+file$")
+_SYMBOL = re.compile(r"@?(?P<name>[^\W\d][\w$]*(?:(?:\.|::|#)[\w$]+)*[?!]?)(?P<call>(?:<.*>|\[.*\])?\(.*\))?")
+_UNLIKE_A_WORD = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|\w_|_\w")
+
+
+class Mention(NamedTuple):
+    form: Form
+    path: str = ""
+    symbol: Name = ()
+    distinctive: bool = False  # no ordinary word looks like this symbol
+
+
+def mentions(markdown: str) -> list[Mention]:
+    """Fenced code is left out: its names are mostly an example's."""
+    found: list[Mention] = []
+    for token in _inline(markdown):
+        if token.type == "link_open":
+            target = unquote(str(token.attrs["href"]))
+            found += _paths(target, "link") if ":" not in target else []
+        elif token.type == "code_inline":
+            found += _in_span(composed(token.content.strip()))
+        elif token.type == "text":
+            for word in _words(composed(token.content)):
+                found += [*_paths(word, "prose"), *_symbols(word, "prose")]
+    return list(dict.fromkeys(found))
+
+
+def plain(markdown: str) -> str:
+    """One line without emphasis or links. Code spans stay."""
+    parts = []
+    for token in _inline(markdown):
+        if token.type == "code_inline":
+            parts.append(f"{token.markup}{token.content}{token.markup}")
+        elif token.type in ("text", "softbreak", "hardbreak", "inline", "html_inline"):
+            parts.append(" " if token.type != "text" and token.type != "html_inline" else token.content)
+    return " ".join("".join(parts).split())
+
+
+def _inline(markdown: str) -> Iterator[Token]:
+    for token in _MARKDOWN.parse(markdown):
+        if token.type == "inline":
+            yield token
+            yield from token.children or ()
+
+
+def _in_span(code: str) -> list[Mention]:
+    whole = [*_paths(code, "code"), *_symbols(code, "code")]
+    return whole or [each for word in _words(code) for each in _paths(word, "command")]
+
+
+def _words(text: str) -> Iterator[str]:
+    for word in _WORD.findall(text):
+        word = word.lstrip("(").rstrip(".:!?")
+        yield word.removesuffix(")") if word.count(")") > word.count("(") else word
+
+
+def _paths(text: str, form: Form) -> Iterator[Mention]:
+    if len(text) > 300 or not (match := _PATH.fullmatch(_LINES.sub("", text.replace("\\", "/")))):
+        return
+    path = match["path"]
+    may_be_script = form == "code" and "-" in path.strip("-")
+    if path.strip("./") and (form == "link" or "/" in path or _FILE_ENDING.search(path) or may_be_script):
+        symbol = parse_name(match["symbol"]) if match["symbol"] else ()
+        yield Mention(form, path, symbol if all(symbol) else ())
+
+
+def _symbols(text: str, form: Form) -> Iterator[Mention]:
+    if len(text) > 300 or not (match := _SYMBOL.fullmatch(text)):
+        return
+    name = parse_name(match["name"].removeprefix("this.").removeprefix("self."))
+    distinctive = bool(match["call"] or _UNLIKE_A_WORD.search(match["name"]))
+    if form == "code":
+        yield Mention(form, symbol=name, distinctive=distinctive or len(name) > 1 or name[0].istitle())
+    # In prose, "GitHub" and "file(s)" are not code.
+    elif match["call"] == "()" or (not match["call"] and (_is_qualified(name) or _is_coined(name[-1]))):
+        yield Mention(form, symbol=name, distinctive=True)
+
+
+def _is_qualified(name: Name) -> bool:
+    return len(name) > 1 and name[0][0].isupper() and len(name[-1]) > 2
+
+
+def _is_coined(word: str) -> bool:
+    return bool(re.match(r"[a-z]{2,}[A-Z]|\w*[^\W_]_\w", word))

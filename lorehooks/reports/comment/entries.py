@@ -1,0 +1,155 @@
+"""What a comment's template is given. Every string is Markdown already, so no template can let users' text loose.
+
+Teams' templates depend on these names: add to them, and never rename one.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from lorehooks.base.model import Learning, Problem, Site, Verdict, by_learning
+from lorehooks.reports import markdown
+from lorehooks.reports.comment.people import People
+from lorehooks.reports.markdown import code, link, text
+from lorehooks.reports.remedies import is_fixable
+from lorehooks.reports.review import Review, group_of
+from lorehooks.reports.steps import Steps
+
+_MOST_FACTS = 10
+_LARGE_CHANGE = 5  # learnings
+_MOST_ARROWS = 40
+
+
+class ShownStep(NamedTuple):
+    lead: str
+    block: str  # fenced commands
+
+
+class Entry(NamedTuple):
+    id: str
+    title: str
+    url: str
+    headline: str
+    facts: list[str]
+    excerpt: str = ""
+    ask: Sequence[str] = ()
+    steps: Sequence[ShownStep] = ()
+
+
+def sections(review: Review, people: People) -> dict[str, list[Entry] | list[str]]:
+    steps = Steps(review)
+    refused = by_learning(verdict for verdict in review.report.verdicts if verdict.blocking)
+
+    def described(verdicts: Sequence[Verdict]) -> Entry:
+        excerpt = _excerpt(review.comparison.body(verdicts[0].learning))
+        shown = steps.clearing(verdicts) if verdicts[0].blocking else []
+        blocks = [ShownStep(text(step.lead), markdown.fenced(step.commands, "sh")) for step in shown]
+        return _entry(review, verdicts)._replace(excerpt=excerpt, ask=people.to_ask(verdicts), steps=blocks)
+
+    rewritten = [v for v in review.report.verdicts if group_of(v) == "repointed" and v.fate.state != "moved"]
+    changed = [v for v in review.report.verdicts if group_of(v) == "changed" and not v.blocking]
+    stale = sorted(review.group("stale"), key=lambda group: not any(verdict.in_change for verdict in group))
+    problems = sorted(review.report.problems, key=review.is_old)
+    return {
+        "blocked": [described(group) for group in refused if not is_fixable(group)],
+        "moved": [described(group) for group in refused if is_fixable(group)],
+        "errors": [_problem(review, each) for each in problems if each.blocking],
+        "reread": [described(group) for group in by_learning([*rewritten, *changed])],
+        "warnings": [_problem(review, each) for each in problems if not each.blocking and not review.is_old(each)],
+        "edits": list(_edits(review)),
+        "stale": [_entry(review, group) for group in stale if not group[0].blocking],
+        "unjudged": [_entry(review, group) for group in review.group("unjudged")],
+        "old_problems": [_problem(review, each) for each in problems if not each.blocking and review.is_old(each)],
+    }
+
+
+def _entry(review: Review, verdicts: Sequence[Verdict]) -> Entry:
+    learning = verdicts[0].learning
+    facts = [_fact(review, verdict) for verdict in verdicts[:_MOST_FACTS]]
+    if len(verdicts) > len(facts):
+        facts.append(f"and {len(verdicts) - len(facts)} more")
+    headline = _headline(verdicts[0]) + (f", and {len(verdicts) - 1} more" if verdicts[1:] else "")
+    return Entry(code(learning.id), text(learning.title), _learning_url(review, learning), headline, facts)
+
+
+def _headline(verdict: Verdict) -> str:
+    fate, touch = verdict.fate, verdict.touch
+    name = code(".".join(fate.pinned or touch.symbol) or touch.path)
+    if fate.state == "moved":
+        return f"{name} is now {code((fate.to or '').removeprefix(f'{touch.path}#'))}"
+    words = {"gone": "was deleted", "changed": "changed", "unjudged": "cannot be checked", "stale": "was already gone"}
+    return f"{name} {words.get(fate.state, 'is not there')}"
+
+
+def _fact(review: Review, verdict: Verdict) -> str:
+    """What became of one touch, with links to the code. Deleted code links to the base."""
+    fate, written = verdict.fate, code(verdict.touch.written)
+    was = link(written, review.url_before(fate.was) if fate.was else "")
+    now = review.url_after(fate.now) if fate.now else ""
+    if verdict.repointed_to:
+        return f"now names {link(code(verdict.repointed_to), now)} in place of {was}"
+    if fate.state == "moved":
+        remark = fate.detail.partition(f"{fate.to}; ")[2]
+        return f"{was} moved to {link(code(fate.to or ''), now)}" + (f"; {text(remark)}" if remark else "")
+    if fate.state == "stale":
+        return f"{written} is gone"
+    if fate.state == "gone" and verdict.blocking:
+        return f"this {review.subject} deletes the {fate.kind} {was}"
+    if fate.state == "changed":
+        is_plain = fate.detail == f"{verdict.touch.path} changed"
+        name = f"`{'.'.join(fate.pinned)}` "
+        if is_plain or fate.detail.startswith(name):
+            return f"{link(written, now)} {'changed' if is_plain else text(fate.detail.removeprefix(name))}"
+    return f"{link(written, now)}: {text(fate.detail)}"
+
+
+def _excerpt(body: str) -> str:
+    """The first paragraph or bullet of prose."""
+    prose = re.sub(r"(?ms)^(```|~~~).*?(^\1|\Z)|^#+ [^\n]*", "", body)
+    blocks = (block.strip() for block in re.split(r"(?m)\n\s*\n|^\s*[-*+] ", prose))
+    return text(next(filter(None, blocks), ""), 240)
+
+
+def _learning_url(review: Review, learning: Learning) -> str:
+    return review.url_after(Site((review.current(learning) or learning).file))
+
+
+def _problem(review: Review, problem: Problem) -> str:
+    place = link(code(f"{problem.file}:{problem.line}"), review.url_after(Site(problem.file, problem.line)))
+    return f"{place}: {text(problem.message, 600)}"
+
+
+def _edits(review: Review) -> Iterator[str]:
+    def named(learning: Learning) -> str:
+        return link(text(learning.title), _learning_url(review, learning))
+
+    for action, learning, successor in review.report.edits:
+        if action == "retired" and successor:
+            yield f"**Retires** {named(learning)}: {_excerpt(review.comparison.body(successor)) or 'no reason given'}"
+        elif successor:
+            yield f"**Replaces** {named(learning)} with {named(successor)}"
+        else:
+            yield f"**{'Adds' if action == 'added' else 'Removes'}** {named(learning)}"
+    for verdict in review.report.verdicts:
+        if verdict.repointed_to and verdict.fate.state == "moved":
+            yield f"**Re-points** {named(verdict.learning)}: {_fact(review, verdict)}"
+
+
+def diagram(review: Review) -> str:
+    """For a large change, a fenced mermaid map from its files to the learnings that it meets."""
+    met = [v for v in review.report.verdicts if v.fate.state in ("gone", "moved", "changed") and v.in_change]
+    if len(by_learning(met)) < _LARGE_CHANGE:
+        return ""
+    arrows = list({(v.touch.path, v.learning.file, v.fate.state): v for v in met}.values())
+    files: dict[str, int] = {}
+    learnings: dict[str, int] = {}
+    lines = ["flowchart LR"]
+    for verdict in arrows[:_MOST_ARROWS]:
+        path, learning = verdict.touch.path, verdict.learning
+        shortened = path if len(path) <= 60 else "…" + path[-59:]
+        source = f"f{files.setdefault(path, len(files))}[{markdown.diagram_label(shortened)}]"
+        target = f"l{learnings.setdefault(learning.file, len(learnings))}({markdown.diagram_label(learning.title)})"
+        lines.append(f"  {source} {'==>' if verdict.blocking else '-.->'}|{verdict.fate.state}| {target}")
+    if arrows[_MOST_ARROWS:]:
+        lines.append(f'  more["and {len(arrows) - _MOST_ARROWS} more"]')
+    return markdown.fenced(lines, "mermaid")

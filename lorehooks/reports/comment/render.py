@@ -1,0 +1,107 @@
+"""Rendering the comment from its template, cut to fit."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from jinja2 import Template
+
+from lorehooks.base.settings import TEMPLATES_FOLDER
+from lorehooks.base.templating import environment
+from lorehooks.base.text import counted, plain_text
+from lorehooks.git.snapshot import FILE, Commit
+from lorehooks.learnings.rows import MAX_BYTES
+from lorehooks.reports.comment.entries import diagram, sections
+from lorehooks.reports.comment.people import People
+from lorehooks.reports.markdown import text
+from lorehooks.reports.review import Review, group_of
+
+MARKER = "<!-- lorehooks:report -->"
+TEMPLATE = "comment.md.j2"
+COMMENT_BYTES = 65_000  # GitHub takes 65,536 characters
+SUMMARY_BYTES = 1_000_000  # GitHub drops a summary over 1 MiB whole
+
+
+class Section(NamedTuple):
+    shown: Sequence[object]
+    total: int
+    more: int  # entries left out, so that the comment fits
+
+
+def is_worth_a_comment(review: Review) -> bool:
+    report, changes = review.report, review.comparison.changes
+    if not report.ok or report.edits or not all(map(review.is_old, report.problems)):
+        return True
+    if any(v.fate.state == "changed" or (v.repointed_to and v.fate.state != "moved") for v in report.verdicts):
+        return True
+    when = review.comparison.lore_before.settings.comment_on_stale
+    stale = [verdict for verdict in report.verdicts if group_of(verdict) == "stale"]
+    if when == "always":
+        return bool(stale or report.problems)
+    return when == "touched" and any(verdict.in_change or verdict.learning.file in changes for verdict in stale)
+
+
+def resolved_comment(review: Review) -> str:
+    return f"{MARKER}\nResolved: this {review.subject} breaks no learning.\n"
+
+
+class Comment:
+    """`fault` says why the team's template was set aside, once a rendering has had to."""
+
+    def __init__(self, review: Review, people: People | None = None) -> None:
+        before, after = review.comparison.before, review.comparison.after
+        head = review.branch.head if review.branch else after
+        self.fault = ""
+        self._overrides = _overrides(before)
+        self._sections = sections(review, people or People(review))
+        self._notes = [text(note, 600) for note in review.notes]
+        self._values: dict[str, object] = {
+            "ok": review.report.ok,
+            "enforced": review.enforced,
+            "subject": review.subject,
+            "live": review.report.live,
+            "before": before.oid[:7] if before.oid else "",
+            "after": head.treeish[:7] if isinstance(head, Commit) else "",
+            "diagram": diagram(review),
+            "counted": counted,
+        }
+
+    def render(self, *, sticky: bool = False, limit: int = COMMENT_BYTES) -> str:
+        values = self._values | {"sticky": sticky, "notes": self._notes}
+        if TEMPLATE in self._overrides:
+            try:
+                return self._fitted(environment(self._overrides).get_template(TEMPLATE), values, limit)
+            except Exception as error:  # a template can raise anything
+                cause = " ".join(str(error).split())[:200] or type(error).__name__
+                self.fault = f"`{TEMPLATES_FOLDER}/{TEMPLATE}` failed, so the built-in template was used: {cause}"
+                values["notes"] = [*self._notes, text(self.fault, 600)]
+        return self._fitted(environment().get_template(TEMPLATE), values, limit)
+
+    def _fitted(self, template: Template, values: dict[str, object], limit: int) -> str:
+        """With as many whole entries of each section as fit."""
+
+        def rendered(most: int) -> str:
+            cut = {
+                name: Section(entries[:most], len(entries), len(entries[most:]))
+                for name, entries in self._sections.items()
+            }
+            return f"{MARKER}\n{template.render(values | cut).strip()}\n"
+
+        def is_too_long(body: str) -> bool:
+            return len(body.encode()) > limit
+
+        longest = max(map(len, self._sections.values()))
+        if is_too_long(body := rendered(longest)):
+            too_many = bisect_left(range(longest), True, key=lambda most: is_too_long(rendered(most)))
+            if not too_many:
+                raise ValueError(f"it is over {limit:,} bytes even with no entries")
+            body = rendered(too_many - 1)
+        if body.strip() == MARKER:
+            raise ValueError("it printed nothing")
+        return body
+
+
+def _overrides(before: Commit) -> dict[str, str]:
+    files = {name: each for name, each in before.children(TEMPLATES_FOLDER).items() if each.kind == FILE}
+    contents = {name: before.repo.read(each.oid, MAX_BYTES) for name, each in files.items() if name.endswith(".j2")}
+    return {name: plain_text(data) for name, data in contents.items() if data is not None}

@@ -1,0 +1,1 @@
+"""The report as remarks on lines: annotations, SARIF and Code Quality."""

@@ -1,0 +1,78 @@
+"""The report as remarks on lines of files, which annotations, SARIF and Code Quality all spell in their own way."""
+
+import hashlib
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from lorehooks.base.model import Site, Verdict, by_learning
+from lorehooks.base.text import printable
+from lorehooks.reports import remedies
+from lorehooks.reports.markdown import one_line
+from lorehooks.reports.review import Review, group_of
+from lorehooks.reports.steps import Step, Steps
+
+Level = Literal["error", "warning", "note"]
+
+# For each rule: what it means, and what to do.
+RULES = {
+    "gone": ("Code that a learning relies on was deleted", "Replace or retire it with `lorehooks note --replaces`."),
+    "moved": ("A learning names code by its old name or place", "Re-point it with `lorehooks fix`."),
+    "dangling": ("A new learning names code that is not there", "Re-point it with `lorehooks fix TOUCH --to NEW`."),
+    "changed": ("Code that a learning names has changed", "Re-read the learning, and replace it if it is now wrong."),
+    "stale": ("A learning names code that was already gone", "Run `lorehooks status` for the command that clears it."),
+    "unjudged": ("A learning names code that cannot be checked", "Name a path in this repository instead."),
+    "problem": ("A learning, setting or template needs attention", "Edit the file as the message says."),
+}
+
+
+class Diagnostic(NamedTuple):
+    rule: str
+    level: Level
+    site: Site
+    lines: list[str]  # what happened, then what to do
+    fingerprint: str  # the same from run to run, wherever the line moves
+
+
+def diagnostics(review: Review) -> list[Diagnostic]:
+    """The gravest first. A broken touch that the change settles has none."""
+    found = list(_of_verdicts(review))
+    for problem in review.report.problems:
+        site, lines = Site(problem.file, problem.line), [printable(problem.message)]
+        level: Level = "error" if problem.blocking else "warning"
+        found.append(Diagnostic("problem", level, site, lines, _fingerprint(problem.file, problem.message)))
+    return sorted(found, key=lambda each: ("error", "warning", "note").index(each.level))
+
+
+def _of_verdicts(review: Review) -> Iterator[Diagnostic]:
+    steps = Steps(review)
+    for verdicts in by_learning(verdict for verdict in review.report.verdicts if verdict.blocking):
+        clearing = steps.clearing(verdicts)
+        yield from (_diagnostic(review, each, each.fate.state, "error", clearing) for each in verdicts)
+    for verdict in sorted(review.report.verdicts, key=lambda verdict: not verdict.in_change):
+        group = None if verdict.blocking else group_of(verdict)
+        if group == "stale":
+            step = Step("Record what is true now", [remedies.replace_command(verdict.learning)])
+            yield _diagnostic(review, verdict, group, "warning", [step])
+        elif group in ("changed", "unjudged"):
+            yield _diagnostic(review, verdict, group, "note", [])
+
+
+def _diagnostic(review: Review, verdict: Verdict, rule: str, level: Level, steps: list[Step]) -> Diagnostic:
+    learning, fate = verdict.learning, verdict.fate
+    about = f'"{one_line(learning.title, 200)}" ({learning.id})'
+    lines = [f"{fate.detail}; re-read {about}." if rule == "changed" else f"{about}: {fate.detail}."]
+    for step in steps:
+        lines += [f"{step.lead}:", *(f"    {command}" for command in step.commands)]
+    site = fate.now if rule == "changed" and fate.now else _touch_site(review, verdict)
+    fingerprint = _fingerprint(rule, learning.id, verdict.touch.written)
+    return Diagnostic(rule, level, site, [printable(line) for line in lines], fingerprint)
+
+
+def _touch_site(review: Review, verdict: Verdict) -> Site:
+    """Deleted code has no line, so the remark goes where the learning names it, as that file is now."""
+    learning = review.current(verdict.learning) or verdict.learning
+    return Site(learning.file, next((t.line for t in learning.touches if t.target == verdict.touch.target), 1))
+
+
+def _fingerprint(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode(errors="backslashreplace")).hexdigest()[:32]

@@ -1,0 +1,74 @@
+"""Learnings as they are shown to people and agents: each with what is gone from under it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from lorehooks.base.model import Learning, Name, Touch, Verdict
+from lorehooks.git.snapshot import FOLDER, ancestors
+from lorehooks.workspace.audit import Workspace
+
+
+class Locator(Protocol):
+    def located(self, verdicts: Sequence[Verdict]) -> list[Verdict]:
+        """The verdicts, with `to` filled in where the code can be traced."""
+
+
+class Recalled(NamedTuple):
+    learning: Learning
+    body: str
+    missing: tuple[Verdict, ...] | None  # None for a learning from an unmerged branch, which is never judged
+    branch: str | None = None
+
+
+def recalled(workspace: Workspace, learnings: Sequence[Learning], origins: Locator | None = None) -> list[Recalled]:
+    """With `origins`, a stale touch also says where its code went. That reads history."""
+    stale = [verdict for verdict in workspace.unheld(learnings) if verdict.fate.state == "stale"]
+    missing: dict[str, list[Verdict]] = {}
+    for verdict in origins.located(stale) if origins else stale:
+        missing.setdefault(verdict.learning.file, []).append(verdict)
+    return [Recalled(each, workspace.lore.body(each), tuple(missing.get(each.file, ()))) for each in learnings]
+
+
+def learnings_on(workspace: Workspace, place: Touch, line: int | None = None) -> list[Learning]:
+    """The live learnings on a file, a folder, a symbol or the code around a line: the most specific first."""
+    lore = workspace.lore
+    above = [*ancestors(place.path), "."]
+    paths = set(lore.summary.paths) if place.path == "." else lore.touched_paths([place.path, *above], [place.path])
+    learnings = lore.touching(paths)
+    if not learnings:
+        return []
+    around = _symbols_around(workspace, place, line)
+
+    def distance(touch: Touch) -> int | None:
+        if touch.path in above and touch.path != place.path:
+            return 200 + above.index(touch.path) if not touch.symbol else None
+        if touch.path != place.path:
+            return 150 if touch.path in paths else None
+        if not touch.symbol:
+            return 100
+        if around is None:
+            return 0
+        names = workspace.prober.probe(touch).names or (touch.symbol,)
+        inside = (50 for name in names if place.symbol and around and name[: len(around[0])] == around[0])
+        return min([*(around.index(name) for name in names if name in around), *inside], default=None)
+
+    ranked = [
+        (min(ds), each) for each in learnings if (ds := [d for d in map(distance, each.touches) if d is not None])
+    ]
+    ranked.sort(key=lambda pair: pair[1].date, reverse=True)
+    return [learning for _, learning in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def _symbols_around(workspace: Workspace, place: Touch, line: int | None) -> list[Name] | None:
+    """The declarations that enclose the place, innermost first. None when the whole file is meant."""
+    if place.symbol:
+        name = next(iter(workspace.prober.probe(place).names), place.symbol)
+        return [name[:size] for size in range(len(name), 0, -1)]
+    found = workspace.prober.locate(place.path) if line else None
+    if not line or not found or not found.entry or found.entry.kind == FOLDER:
+        return None
+    outline = workspace.prober.outline(found.path)
+    if not outline or not outline.language:
+        return None
+    names = outline.enclosing(line)
+    return list(dict.fromkeys([*names, *(name[:size] for name in names for size in range(len(name) - 1, 0, -1))]))

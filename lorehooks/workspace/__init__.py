@@ -1,0 +1,1 @@
+"""What is true in the working tree now, and since when."""

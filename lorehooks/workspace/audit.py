@@ -1,0 +1,52 @@
+"""Every live learning against the working tree."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from lorehooks.base.model import Learning, Report, Verdict
+from lorehooks.base.progress import with_progress
+from lorehooks.evidence.probe import Prober
+from lorehooks.evidence.trace import Tracer, absence
+from lorehooks.git.repo import Repo
+from lorehooks.git.snapshot import Commit
+from lorehooks.git.worktree import WorkingTree
+from lorehooks.learnings.rows import misplaced
+from lorehooks.learnings.store import working_lore
+
+
+class Workspace:
+    """The learnings and the code as they are on disk now. Make a new one to see later edits."""
+
+    def __init__(self, repo: Repo) -> None:
+        self.repo = repo
+        self.head = Commit(repo, repo.head)
+        self.tree = WorkingTree(self.head)
+        self.lore = working_lore(self.tree)
+        self.prober = Prober(self.tree)
+
+    @cached_property
+    def uncommitted(self) -> Tracer:
+        """From HEAD to the working tree. It costs a look at every file."""
+        return Tracer(self.head, self.tree, self.tree.changes())
+
+    def unheld(self, learnings: Sequence[Learning]) -> list[Verdict]:
+        """A `stale` or `unjudged` verdict for each touch of these learnings that does not hold."""
+        claims = sorted(((t, each) for each in learnings for t in each.touches), key=lambda claim: claim[0].path)
+        self.prober.expect(touch for touch, _ in claims)
+        verdicts = [
+            Verdict(learning, touch, absence(touch, presence), in_change=False)
+            for touch, learning in with_progress(claims, "Checking touches", len(claims))
+            if (presence := self.prober.probe(touch)).status != "holds"
+        ]
+        return sorted(verdicts, key=lambda verdict: (verdict.learning.file, verdict.touch.line))
+
+
+def audit(workspace: Workspace, *, strict: bool = False) -> Report:
+    """With `strict`, a stale or unreadable learning blocks."""
+    lore = workspace.lore
+    paths = workspace.tree.paths()
+    verdicts = [v._replace(blocking=strict and v.fate.state == "stale") for v in workspace.unheld(lore.live())]
+    problems = [problem._replace(blocking=strict and bool(problem.key)) for problem in lore.problems]
+    strays = (misplaced(path, lore.settings.folders) for path in paths if path not in lore.rows)
+    problems += [problem for problem in strays if problem and workspace.tree.entry(problem.file)]
+    return Report(tuple(verdicts), tuple(problems), live=lore.summary.live)
