@@ -10,6 +10,9 @@ State = Literal["gone", "moved", "dangling", "changed", "stale", "unjudged"]
 Rule = Literal["path", "declaration", "word"]
 Name = tuple[str, ...]
 
+# The headings of a learning's text.
+DECIDED, RULED_OUT, WATCH_OUT = "Decided", "Tried and ruled out", "Watch out"
+
 
 class Touch(NamedTuple):
     """A path from the repository's root, and optionally a symbol that the file declares."""

@@ -12,12 +12,12 @@ from lorehooks.base.model import Learning
 from lorehooks.base.progress import with_progress
 from lorehooks.base.text import composed, plain_text
 from lorehooks.capture.draft import Draft
-from lorehooks.capture.projects import has_code_name
+from lorehooks.code.file_names import has_code_name
 from lorehooks.edit.compose import Note, Page, compose
 from lorehooks.edit.folders import folder_for
 from lorehooks.edit.save import save
 from lorehooks.edit.touches import TouchChecker
-from lorehooks.evidence.resolver import Places
+from lorehooks.evidence.resolver import Resolver
 from lorehooks.git.snapshot import FILE
 from lorehooks.prose.includes import includes
 from lorehooks.prose.mentions import Mention, mentions
@@ -107,7 +107,7 @@ def _text(path: Path) -> str:
 
 def survey(workspace: Workspace, documents: Mapping[str, str]) -> Survey:
     found = [(file, each, mentions_in(each)) for file, text in documents.items() for each in passages(file, text)]
-    places = Places(workspace, (mention for _, _, named in found for mention in named))
+    resolver = Resolver(workspace.prober, (mention for _, _, named in found for mention in named))
     # Retired learnings count too: what a team has turned down is not proposed again.
     sources = [(*each.source.rpartition("#")[::2], each.title) for each in workspace.lore.all()]
     digests = {digest for _, digest, _ in sources}
@@ -116,7 +116,7 @@ def survey(workspace: Workspace, documents: Mapping[str, str]) -> Survey:
     proposals: dict[str, Proposal] = {}
     gone, already = [], 0
     for file, passage, named in with_progress(found, "Reading passages", len(found)):
-        draft, missing = drafted(places, file, passage, named)
+        draft, missing = drafted(resolver, file, passage, named)
         lines = documents[file].split("\n")[passage.line - 1 :] if missing else []
         for path in (path for path in missing if any(each.path == path for each in mentions(passage.text))):
             gone.append(Gone(file, passage.line + next((at for at, s in enumerate(lines) if path in s), 0), path))
@@ -153,9 +153,9 @@ def mentions_in(passage: Passage) -> list[Mention]:
     return own + [each for each in above if "/" in each.path or has_code_name(each.path) or not has_subject]
 
 
-def drafted(places: Places, file: str, passage: Passage, named: list[Mention]) -> tuple[Draft, tuple[str, ...]]:
+def drafted(resolver: Resolver, file: str, passage: Passage, named: list[Mention]) -> tuple[Draft, tuple[str, ...]]:
     """The passage as a draft, and the paths in it that are gone."""
-    touches, gone = places.resolve(named, posixpath.dirname(file))
+    touches, gone = resolver.resolve(named, posixpath.dirname(file))
     touches = tuple(touch for touch in touches if touch != file)
     sections = dict(passage.sections)
     if context := " / ".join(filter(None, [passage.heading, passage.lead])):

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 
 from lorehooks.base.errors import LoreError
+from lorehooks.base.model import DECIDED, WATCH_OUT
 from lorehooks.capture.draft import Draft
 from lorehooks.capture.findings import Ledger
 from lorehooks.capture.imports import as_typed, digest_of, drafted, mentions_in, read_documents
 from lorehooks.capture.lessons.file import LessonFile
 from lorehooks.capture.projects import LESSONS_FILE
 from lorehooks.edit.compose import Note
-from lorehooks.evidence.resolver import Places
-from lorehooks.learnings.write import DECIDED, WATCH_OUT
+from lorehooks.evidence.resolver import Resolver
 from lorehooks.prose.mentions import mentions
 from lorehooks.prose.passages import Passage, lesson_passage, passages
 from lorehooks.prose.wording import title_of
@@ -90,7 +90,7 @@ def _correction_draft(workspace: Workspace, key: str) -> Draft:
 
 def _touches_in(workspace: Workspace, text: str) -> tuple[str, ...]:
     named = mentions(text)
-    return Places(workspace, named).resolve(named, workspace.repo.prefix.rstrip("/")).touches
+    return Resolver(workspace.prober, named).resolve(named, workspace.repo.prefix.rstrip("/")).touches
 
 
 def _import_draft(workspace: Workspace, file: str, line: int) -> Draft:
@@ -103,4 +103,4 @@ def _import_draft(workspace: Workspace, file: str, line: int) -> Draft:
 
 def _passage_draft(workspace: Workspace, file: str, passage: Passage) -> Draft:
     named = mentions_in(passage)
-    return drafted(Places(workspace, named), file, passage, named)[0]
+    return drafted(Resolver(workspace.prober, named), file, passage, named)[0]

@@ -2,9 +2,10 @@ import sys
 
 import click
 
-from lorehooks.capture.lessons.file import Lesson, LessonFile
+from lorehooks.capture.lessons.file import LessonFile
 from lorehooks.capture.projects import LESSONS_FILE
 from lorehooks.cli.options import format_option
+from lorehooks.prose.lessons import Lesson
 from lorehooks.reports.console import say, say_json, warn
 
 

@@ -2,14 +2,13 @@ import sys
 
 import click
 
-from lorehooks.base.model import Learning
+from lorehooks.base.model import DECIDED, RULED_OUT, WATCH_OUT, Learning
 from lorehooks.cli.options import format_option
 from lorehooks.edit.compose import Note, compose
 from lorehooks.edit.editor import edited_note
 from lorehooks.edit.save import save, write_note
 from lorehooks.git.repo import Repo
 from lorehooks.git.staging import sole_writer
-from lorehooks.learnings.write import DECIDED, RULED_OUT, WATCH_OUT
 from lorehooks.reports.console import say, say_json, warn
 from lorehooks.reports.json_report import saved_data
 from lorehooks.workspace.audit import Workspace

@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from lorehooks.base.model import Name
 from lorehooks.base.progress import with_progress
 from lorehooks.base.text import composed, plain_text
-from lorehooks.capture.projects import has_code_name
+from lorehooks.code.file_names import has_code_name
 from lorehooks.code.registry import may_have_grammar
-from lorehooks.evidence.probe import MAX_SOURCE_BYTES
-from lorehooks.workspace.audit import Workspace
+from lorehooks.evidence.probe import MAX_SOURCE_BYTES, Prober
 
 Place = tuple[str, Name]
 
@@ -26,11 +25,11 @@ _MOST_FILES = 40  # for a name in more files than this, only those that seem to 
 
 
 class Declarations:
-    def __init__(self, workspace: Workspace, names: Iterable[Name]) -> None:
-        self._prober = workspace.prober
+    def __init__(self, prober: Prober, names: Iterable[Name]) -> None:
+        self._prober = prober
         self._found: dict[Name, list[Place]] = {name: [] for name in names}
         # File by file, as parsing is the cost and few syntax trees are kept.
-        candidates = _candidates(workspace, list(self._found))
+        candidates = _candidates(prober, list(self._found))
         for path, wanted in with_progress(candidates.items(), "Looking for symbols", len(candidates)):
             for name in (name for name in wanted if len(self._found[name]) < 2):
                 self._found[name] += self.within(path, name, fields=len(name) > 1)
@@ -50,15 +49,15 @@ class Declarations:
         return [(path, each) for each in real if fields or outline.kind(each) != "field"]
 
 
-def _candidates(workspace: Workspace, names: list[Name]) -> dict[str, list[Name]]:
+def _candidates(prober: Prober, names: list[Name]) -> dict[str, list[Name]]:
     """The files worth parsing, each with the names that it may declare."""
     words = {_word(name) for name in names}
     having: dict[str, list[str]] = {word: [] for word in words}
     introducing: dict[str, list[str]] = {word: [] for word in words}
-    paths = workspace.tree.paths() if words else []
+    paths = prober.snapshot.paths() if words else []
     paths = [p for p in paths if has_code_name(p) and may_have_grammar(p) and not _NOT_THE_PRODUCT.search(p)]
     for path in with_progress(paths, "Reading code", len(paths)):
-        text = composed(plain_text(workspace.tree.read(path, MAX_SOURCE_BYTES) or b""))
+        text = composed(plain_text(prober.snapshot.read(path, MAX_SOURCE_BYTES) or b""))
         if present := words.intersection(_WORD.findall(text)):
             for word in present:
                 having[word].append(path)

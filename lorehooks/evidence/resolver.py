@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from lorehooks.base.text import composed
 from lorehooks.base.touches import can_spell, leaves_repository, spell
-from lorehooks.capture.projects import has_code_name
+from lorehooks.code.file_names import has_code_name
 from lorehooks.evidence.name_search import Declarations, Place
+from lorehooks.evidence.probe import Prober
 from lorehooks.git.snapshot import FILE, FOLDER, ancestors
 from lorehooks.git.staging import is_ignored
 from lorehooks.prose.mentions import Mention
-from lorehooks.workspace.audit import Workspace
 
 _STAND_IN = re.compile(r"(?i)(?:^|[/_.-])(?:foo|bar|xxx+|my|your|name|path/to|n{3,}|y{4})(?:$|[/_.-])|\.\.\.|\$|\[")
 
@@ -23,12 +23,12 @@ class Named(NamedTuple):
     gone: tuple[str, ...]
 
 
-class Places:
-    def __init__(self, workspace: Workspace, expected: Iterable[Mention]) -> None:
+class Resolver:
+    def __init__(self, prober: Prober, expected: Iterable[Mention]) -> None:
         """`expected` has every mention that will be asked about, so that the code is read once."""
-        self._workspace = workspace
-        self._paths = workspace.tree.paths()
-        self._declarations = Declarations(workspace, (each.symbol for each in expected if each.distinctive))
+        self._prober = prober
+        self._paths = prober.snapshot.paths()
+        self._declarations = Declarations(prober, (each.symbol for each in expected if each.distinctive))
 
     def resolve(self, mentions: list[Mention], folder: str = "") -> Named:
         """Paths are tried from `folder`, then from the root, then as the end of exactly one path."""
@@ -56,13 +56,13 @@ class Places:
         return Named(tuple(dict.fromkeys(touches)), tuple(dict.fromkeys(gone)))
 
     def _kind(self, path: str) -> object:
-        entry = self._workspace.tree.entry(path)
+        entry = self._prober.snapshot.entry(path)
         return entry and entry.kind
 
     def _exact(self, mention: Mention, folder: str) -> list[str]:
         path = mention.path
         if path.startswith("/"):
-            root = self._workspace.repo.root + "/"
+            root = self._prober.snapshot.repo.root + "/"
             # Other than in a link, `/api/users` is a URL's path or a slash command.
             return [posixpath.normpath(path.removeprefix(root).lstrip("/"))] * (
                 mention.form == "link" or path.startswith(root)
@@ -73,7 +73,7 @@ class Places:
 
     def _options(self, mention: Mention, folder: str) -> list[str]:
         for path in self._exact(mention, folder):
-            presence = self._workspace.prober.locate(path)
+            presence = self._prober.locate(path)
             if presence.status != "missing":
                 return [presence.path] if presence.status == "holds" and path != "." else ["", ""]
         ending = "/" + posixpath.normpath(mention.path)
@@ -104,5 +104,5 @@ class Places:
             is_path = (starts_here and has_shape) or (is_file and "." not in first)
         else:
             is_path = mention.form == "link" or (mention.form == "code" and is_file and first[0] != ".")
-        repo = self._workspace.repo
+        repo = self._prober.snapshot.repo
         return is_path and not any(is_ignored(repo, path + end) for path in {*exact} for end in ("", "/"))

@@ -7,7 +7,6 @@ from lorehooks.base.model import Touch
 from lorehooks.base.touches import can_spell, leaves_repository, spell
 from lorehooks.evidence.probe import Prober
 from lorehooks.git.snapshot import FILE, FOLDER, ancestors
-from lorehooks.git.worktree import WorkingTree
 
 _MOST = 3
 _MOST_COMPARED = 3000
@@ -33,7 +32,7 @@ def near_touches(prober: Prober, touch: Touch) -> tuple[str, ...]:
 def _near_paths(prober: Prober, path: str) -> list[str]:
     snapshot = prober.snapshot
     folder = next((each for each in ancestors(path) if (e := snapshot.entry(each)) and e.kind == FOLDER), "")
-    files = snapshot.paths(folder) if isinstance(snapshot, WorkingTree) else list(snapshot.files(folder))
+    files = snapshot.paths(folder)
     paths = sorted({*files, *(each for file in files for each in ancestors(file))} - {path}, key=lambda p: (len(p), p))
     namesakes = [each for each in paths if basename(each).lower() == basename(path).lower()]
     alike = sorted(paths, key=lambda each: abs(len(each) - len(path)))[:_MOST_COMPARED]

@@ -57,9 +57,12 @@ class Snapshot(ABC):
     def files(self, folder: str = "") -> dict[str, Entry]:
         """Everything but folders, at any depth under a folder."""
 
+    def paths(self, folder: str = "") -> list[str]:
+        return list(self.files(folder))
+
     def folders(self, under: str = "") -> set[str]:
         """The folders at any depth under a folder, that folder and those above it."""
-        return {folder for path in self.files(under) for folder in ancestors(path)}
+        return {folder for path in self.paths(under) for folder in ancestors(path)}
 
     def is_in_lfs(self, path: str) -> bool:
         """Whether git would store a pointer, where `read` gives the content that it stands for."""

@@ -154,9 +154,6 @@ class WorkingTree(Snapshot):
     def is_in_lfs(self, path: str) -> bool:
         return self._attributes.conversion(path).filter == "lfs"
 
-    def folders(self, under: str = "") -> set[str]:
-        return {folder for path in self.paths(under) for folder in ancestors(path)}
-
     def changes(self, under: Sequence[str] = ()) -> Changes:
         """How it differs from HEAD. A file that was only saved again may be listed too."""
         # Not one `diff-index HEAD -- paths`, which takes seconds in a large repository on git 2.39.

@@ -1,21 +1,18 @@
 """Problems between learnings: a shared id, a `replaces` cycle, or two live successors."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from lorehooks.base.model import Problem
 from lorehooks.base.text import plain_text
+from lorehooks.learnings.chains import Chains
 from lorehooks.learnings.rows import ID, REPLACES
 
-if TYPE_CHECKING:
-    from lorehooks.learnings.lore import Lore
 
-
-def conflicts(lore: "Lore") -> list[Problem]:
+def conflicts(lore: Chains) -> list[Problem]:
     return [*_duplicates(lore), *_cycles(lore), *_forks(lore)]
 
 
-def _duplicates(lore: "Lore") -> Iterator[Problem]:
+def _duplicates(lore: Chains) -> Iterator[Problem]:
     for id, files in lore.files_by_id.items():
         if len(files) > 1:
             first, *others = sorted(files, key=lambda file: _age_rank(lore, file))
@@ -24,13 +21,13 @@ def _duplicates(lore: "Lore") -> Iterator[Problem]:
                 yield Problem(file, _line_of("id", file, lore), message, key=f"duplicate {id} {number}")
 
 
-def _age_rank(lore: "Lore", file: str) -> tuple[bool, str, str]:
+def _age_rank(lore: Chains, file: str) -> tuple[bool, str, str]:
     """Lowest for the learning that had its id first."""
     earlier = lore.earlier.rows.get(file) if lore.earlier else None
     return not earlier or earlier[ID] != lore.rows[file][ID], lore.at(file).date or "undated", file
 
 
-def _cycles(lore: "Lore") -> Iterator[Problem]:
+def _cycles(lore: Chains) -> Iterator[Problem]:
     replaces = {row[ID]: (row[REPLACES], file) for file, row in sorted(lore.rows.items()) if row[REPLACES]}
     seen: set[str] = set()
     for id in replaces:
@@ -46,7 +43,7 @@ def _cycles(lore: "Lore") -> Iterator[Problem]:
             yield Problem(file, _line_of("replaces", file, lore), message, key=f"cycle {sorted(cycle)}")
 
 
-def _forks(lore: "Lore") -> Iterator[Problem]:
+def _forks(lore: Chains) -> Iterator[Problem]:
     for id, files in lore.successor_files.items():
         if len(files) < 2:
             continue
@@ -59,6 +56,6 @@ def _forks(lore: "Lore") -> Iterator[Problem]:
             yield Problem(heads[-1].file, _line_of("replaces", heads[-1].file, lore), message)
 
 
-def _line_of(key: str, file: str, lore: "Lore") -> int:
+def _line_of(key: str, file: str, lore: Chains) -> int:
     lines = enumerate(plain_text(lore.content(lore.at(file))).split("\n"), 1)
     return next((number for number, line in lines if line.lower().startswith(f"{key}:")), 1)

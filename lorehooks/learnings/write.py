@@ -7,8 +7,6 @@ from collections.abc import Mapping
 from lorehooks.base.model import Learning
 from lorehooks.base.templating import render
 
-DECIDED, RULED_OUT, WATCH_OUT = "Decided", "Tried and ruled out", "Watch out"
-
 _PLAIN = re.compile(r"[^\W\d_][\w .,;()'/+-]*[\w.)]")
 _NOT_TEXT_TO_YAML = ("true", "false", "yes", "no", "on", "off", "null")
 

@@ -1,4 +1,4 @@
-"""The paths and symbols that a piece of prose seems to name. Whether they exist is for `places` to say."""
+"""The paths and symbols that a piece of prose seems to name. Whether they exist is for the resolver to say."""
 
 import re
 from collections.abc import Iterator

@@ -1,17 +1,14 @@
 """A document cut into the pieces that can each stand as a learning: bullets, sections, or a whole decision record."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from markdown_it.tree import SyntaxTreeNode
 
-from lorehooks.capture.lessons.file import Lesson, lessons_in
-from lorehooks.learnings.document import Unreadable
-from lorehooks.learnings.frontmatter import line_at, read_fields
-from lorehooks.learnings.write import DECIDED, RULED_OUT, WATCH_OUT
+from lorehooks.base.model import DECIDED, RULED_OUT, WATCH_OUT
 from lorehooks.prose.blocks import LISTS, Markdown, span
+from lorehooks.prose.lessons import Lesson, lessons_in
 from lorehooks.prose.mentions import plain
 from lorehooks.prose.wording import heads_rules, instructs, is_advice, is_firm, title_of
 
@@ -80,23 +77,11 @@ def _sections(document: Markdown) -> list[Section]:
             sections[-1].blocks.append(block)
     levels = [section.level for section in sections[1:]]
     has_own_title = levels[:1] == [1] and levels.count(1) == 1
-    if not has_own_title and (title := " ".join(_title_in(document.front_matter).split())):
+    if not has_own_title and (title := " ".join(str(document.fields().get("title", "")).split())):
         key = _TITLE_KEY.search(document.front_matter)
-        line = line_at(document.front_matter, key.start() if key else 0)
+        line = document.front_matter.count("\n", 0, key.start() if key else 0) + 1
         sections[:1] = [Section("", 0, 1, []), Section(title, 1, line, sections[0].blocks)]
     return sections
-
-
-def _title_in(front_matter: str) -> str:
-    """Site generators show it as the first heading. It is TOML between `+++` lines, and else YAML."""
-    try:
-        if front_matter.lstrip().startswith("+++"):
-            return str(tomllib.loads(front_matter.strip().strip("+")).get("title", ""))
-        fields = read_fields(front_matter) if front_matter else []
-    except (Unreadable, tomllib.TOMLDecodeError):
-        return ""
-    titles = (field for field in fields if field.key.value.lower() == "title" and field.shape == "text")
-    return next((field.values[0].value for field in titles), "")
 
 
 def _decision_record(document: Markdown, sections: list[Section]) -> Passage | None:

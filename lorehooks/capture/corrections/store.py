@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from lorehooks.base.atomic import write_atomically
 from lorehooks.base.errors import LoreError
+from lorehooks.base.model import DECIDED, RULED_OUT
 from lorehooks.base.text import printable
 from lorehooks.capture.draft import Draft
 from lorehooks.git.repo import Repo
-from lorehooks.learnings.write import DECIDED, RULED_OUT
 
 CONFIDENT = 0.7
 

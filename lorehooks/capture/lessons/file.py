@@ -1,11 +1,9 @@
-"""`MEMORY/LESSON.md`: bullets of `- [YYYY-MM-DD HH:MM] what went wrong → do instead`, newest first."""
+"""Reading `MEMORY/LESSON.md`, and adding a lesson at its top."""
 
 import os
 import re
 import time
-from collections.abc import Iterator
 from difflib import SequenceMatcher
-from typing import NamedTuple
 
 from lorehooks.base.errors import LoreError
 from lorehooks.base.text import composed, plain_text
@@ -15,35 +13,11 @@ from lorehooks.capture.lessons.reminder import restart_throttle
 from lorehooks.capture.projects import LESSONS_FILE, common_git_folder, project_root
 from lorehooks.capture.state_files import mark_path
 from lorehooks.prose.blocks import LISTS, Markdown, span
+from lorehooks.prose.lessons import STAMP, Lesson, bullets_in, lessons_in
 
 _HEADER = "# Lessons\n\n<!-- Newest first: - [YYYY-MM-DD HH:MM] what went wrong → do instead -->\n"
-_STAMP = re.compile(r"\**\[(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ T]+(\d\d?):(\d\d)[^\]]*)?\]\**:?\s*")
-# Code spans are matched only so that an arrow inside one is passed over.
-_ARROWS = (re.compile(r"`[^`]*`|(→)"), re.compile(r"`[^`]*`|\s(--?>|=>)\s"))
 _NEAR = 0.7
 _MARKS = ("\ufeff", "\udcef\udcbb\udcbf")  # a byte order mark, decoded or carried as bytes
-
-
-class Lesson(NamedTuple):
-    number: int  # the oldest is 1, so a new lesson renumbers none
-    line: int
-    when: str  # empty if undated
-    text: str
-
-    @property
-    def label(self) -> str:
-        return f"lesson:{self.number}"
-
-    @property
-    def dated(self) -> str:
-        return f"[{self.when}] {self.text}" if self.when else self.text
-
-    @property
-    def halves(self) -> tuple[str, str]:
-        """What went wrong, and what to do instead. With no arrow, all of it is the second."""
-        arrow = next((match for pattern in _ARROWS for match in pattern.finditer(self.text) if match[1]), None)
-        wrong, instead = (self.text[: arrow.start()], self.text[arrow.end() :]) if arrow else ("", "")
-        return (wrong.strip(), instead.strip()) if instead.strip() else ("", self.text)
 
 
 class LessonFile:
@@ -91,25 +65,6 @@ class LessonFile:
         return read_if_there(self.path)
 
 
-def lessons_in(document: Markdown) -> list[Lesson]:
-    """Newest first, however the file is ordered. An undated bullet stays behind the one above it."""
-    keyed, key = [], "9999"
-    for line, text in _bullets(document):
-        stamp, when = _STAMP.match(text), ""
-        if stamp:
-            year, month, day, hour, minute = stamp.groups()
-            key = when = f"{year}-{month:0>2}-{day:0>2}" + (f" {hour:0>2}:{minute}" if hour else "")
-        keyed.append((key, Lesson(0, line, when, text[stamp.end() if stamp else 0 :])))
-    keyed.sort(key=lambda pair: pair[0], reverse=True)
-    return [lesson._replace(number=len(keyed) - at) for at, (_, lesson) in enumerate(keyed)]
-
-
-def _bullets(document: Markdown) -> Iterator[tuple[int, str]]:
-    for item in (item for block in document.blocks if block.type in LISTS for item in block.children):
-        if text := " ".join(document.source(item).split()):
-            yield span(item).start + 1, text
-
-
 def _one_line(text: str) -> str:
     text = " ".join(text.encode(errors="replace").decode().split())
     if not text or text.lower() in ("<what went wrong>", "<what to do instead>"):
@@ -126,8 +81,8 @@ def _with_bullet(file: Editable, bullet: str) -> tuple[bytes, int]:
     text += "" if text.strip() else header
     lines = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
     document = Markdown(plain_text(file.encoded(mark + text)))
-    bullets = list(_bullets(document))
-    first = next((line for line, words in bullets if _STAMP.match(words)), None)
+    bullets = list(bullets_in(document))
+    first = next((line for line, words in bullets if STAMP.match(words)), None)
     lists = [span(block) for block in document.blocks if block.type in LISTS]
     at = next((each.start for each in lists if first is None or first - 1 in each), len(lines))
     if at < len(lines):

@@ -11,6 +11,7 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 
 from lorehooks import __version__
 from lorehooks.base.errors import LoreError
+from lorehooks.base.model import DECIDED, RULED_OUT, WATCH_OUT
 from lorehooks.base.text import printable
 from lorehooks.edit.compose import Note
 from lorehooks.edit.save import write_note
@@ -19,7 +20,6 @@ from lorehooks.gate.comparison import ranged, staged
 from lorehooks.gate.unstaged import with_unstaged
 from lorehooks.git.repo import Repo
 from lorehooks.integrations.agents.context import fitted
-from lorehooks.learnings.write import DECIDED, RULED_OUT, WATCH_OUT
 from lorehooks.reports.json_report import report_data, saved_data
 from lorehooks.reports.listing import NO_MATCH, listing_data, stale_mark
 from lorehooks.reports.terminal import Occasion, check_lines

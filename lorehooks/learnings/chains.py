@@ -1,0 +1,89 @@
+"""One snapshot's learnings by id: which are live, and how they replace one another."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+from lorehooks.base.model import Learning
+from lorehooks.git.snapshot import Snapshot
+from lorehooks.learnings.rows import ACTIVE, ID, OID, PACKED, REPLACES, Rows, unpack
+
+
+class Chains:
+    def __init__(self, snapshot: Snapshot, load_rows: Callable[[], Rows], earlier: "Chains | None" = None) -> None:
+        self.snapshot = snapshot
+        self.earlier = earlier  # what these are a change to
+        self._load_rows = load_rows
+
+    @cached_property
+    def rows(self) -> Rows:
+        return self._load_rows()
+
+    @cached_property
+    def files_by_id(self) -> dict[str, list[str]]:
+        files: dict[str, list[str]] = {}
+        for file, row in self.rows.items():
+            if row[ID]:
+                files.setdefault(row[ID], []).append(file)
+        return files
+
+    @cached_property
+    def successor_files(self) -> dict[str, list[str]]:
+        """For each id that is replaced, the files that replace it."""
+        files: dict[str, list[str]] = {}
+        for file, row in self.rows.items():
+            if row[REPLACES] and row[REPLACES] != row[ID]:
+                files.setdefault(row[REPLACES], []).append(file)
+        return files
+
+    def at(self, file: str) -> Learning:
+        return unpack(self.rows[file][PACKED])
+
+    def all(self) -> list[Learning]:
+        return [self.at(file) for file in sorted(self.rows) if self.rows[file][ID]]
+
+    def live_files(self) -> list[str]:
+        return sorted(file for file in self.rows if self.is_live(file))
+
+    def live(self) -> list[Learning]:
+        return [self.at(file) for file in self.live_files()]
+
+    def is_live(self, file: str) -> bool:
+        row = self.rows.get(file)
+        return row is not None and row[ACTIVE] and row[ID] not in self.successor_files
+
+    def get(self, id: str, file: str = "") -> Learning | None:
+        """The learning with this id. Should several share it, `file` says which is meant."""
+        if file in self.rows and self.rows[file][ID] == id:
+            return self.at(file)
+        files = self.files_by_id.get(id)
+        return self.at(min(files)) if files else None
+
+    def successors(self, id: str) -> list[Learning]:
+        return [self.at(file) for file in sorted(self.successor_files.get(id, ()))]
+
+    def descendants(self, id: str) -> list[Learning]:
+        """Its successors, theirs, and so on, nearest first."""
+        found, seen = self.successors(id), {id}
+        for learning in found:
+            if learning.id not in seen:
+                seen.add(learning.id)
+                found += [later for later in self.successors(learning.id) if later.id not in seen]
+        return found
+
+    def predecessors(self, learning: Learning) -> list[Learning]:
+        """What it replaces, what that replaced, and so on, nearest first."""
+        found, seen = [], {learning.id}
+        while (earlier := self.get(learning.replaces)) and earlier.id not in seen:
+            found.append(earlier)
+            seen.add(earlier.id)
+            learning = earlier
+        return found
+
+    def content(self, learning: Learning) -> bytes:
+        oid = self.rows[learning.file][OID]
+        return (self.snapshot.repo.read(oid) if oid else self.snapshot.read(learning.file)) or b""
+
+    def body(self, learning: Learning) -> str:
+        from lorehooks.learnings.document import body_of
+
+        return body_of(self.content(learning))
