@@ -172,6 +172,7 @@ def test_a_write_that_runs_out_of_room_loses_nothing(guarded):
 
 def test_a_kill_in_the_middle_of_a_write_loses_nothing(tmp_path):
     (tmp_path / "kept.md").write_text("old")
-    dying = "import os, sys; from lorehooks.base.atomic import *; os.fsync = os._exit; write_atomically(sys.argv[1], b'new')"
+    dying = "import os, sys; from lorehooks.base.atomic import *; "
+    dying += "os.fsync = os._exit; write_atomically(sys.argv[1], b'new')"
     assert subprocess.run([sys.executable, "-c", dying, tmp_path / "kept.md"]).returncode != 0
     assert (tmp_path / "kept.md").read_text() == "old"

@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 
 State = Literal["gone", "moved", "dangling", "changed", "stale", "unjudged"]
 Rule = Literal["path", "declaration", "word"]
+# In its code; in the namespace around it; deleted beside a namesake; or hidden by a syntax error.
+Difference = Literal["none", "body", "namespace", "namesake", "hidden"]
 Name = tuple[str, ...]
 
 # The headings of a learning's text.
@@ -69,18 +71,32 @@ class Site(NamedTuple):
     width: int = 0
 
 
+class Revision(NamedTuple):
+    """A commit, as it is shown to people."""
+
+    oid: str
+    parents: tuple[str, ...]
+    author: str
+    email: str
+    date: str
+    subject: str
+
+
 class Fate(NamedTuple):
-    """What became of one touch."""
+    """What became of one touch, as facts. `reports/wording.py` puts them into words."""
 
     state: State
     rule: Rule
-    detail: str
     kind: str = "file"  # what the touch names: file, folder, method, ...
     to: str | None = None
     was: Site | None = None  # in the snapshot before
     now: Site | None = None  # in the snapshot after
     suggestions: tuple[str, ...] = ()
     pinned: Name = ()  # the qualified name that the touch resolved to before
+    difference: Difference | None = None  # for a declaration that moved or changed
+    absence: str = ""  # the probe's reason, for a touch that is missing or cannot be judged
+    removed: tuple[Name, ...] = ()  # declarations that the learning's text mentions, and its file has lost
+    broken_in: str = ""  # a commit in which it is broken already
     is_cut_short: bool = False  # it is `gone`, but the search for a move ran out of budget
 
 
@@ -96,6 +112,7 @@ class Verdict(NamedTuple):
     is_listed: bool = True  # False when the change also drops the touch, which leaves `fix` nothing to edit
     in_change: bool = True  # False for old debt in files that the change leaves alone
     unstaged: str | None = None  # a file on disk that would settle it, were it part of the commit
+    remaining: str | None = None  # for a broken touch, another of its learning's that still holds
 
 
 class Edit(NamedTuple):

@@ -65,3 +65,18 @@ def printable(text: str, keep: str = "") -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def size(text: str) -> int:
+    """In UTF-16 units, which is how coding agents count their limits."""
+    return len(text.encode("utf-16-le", "replace")) // 2
+
+
+def shortened(text: str, most: int, *, keep_end: bool = False) -> str:
+    """The text, cut with an ellipsis to a `size` of at most `most`."""
+    if size(text) <= most:
+        return text
+    units, kept = text.encode("utf-16-le", "replace"), 2 * (most - 1)
+    if keep_end:
+        return "…" + units[-kept:].decode("utf-16-le", "ignore")
+    return units[:kept].decode("utf-16-le", "ignore").rstrip() + "…"

@@ -12,8 +12,6 @@ _LINE_NUMBER = re.compile(r"(?::\d+(?:[-:]\d+)?|#L\d+(?:-L?\d+)?)$")
 # After a separator, `#` starts a JavaScript private name instead of separating again.
 _SEPARATOR = re.compile(r"::|\.|(?<=[^.#:])#")
 _CALL_OR_OVERLOAD = re.compile(r"(?:(?<!operator)\([^()]*\))?(?:~\d+)?$")
-_BACKTICKED = re.compile(r"`([^`\n]{1,200})`")
-_NAME = re.compile(r"[#$@]?[^\W\d][\w$]*(?:(?:\.#?|::|#)[\w$]+)*[?!]?(?:\([^()]*\))?")
 
 
 def parse_touch(written: str, line: int = 0) -> Touch:
@@ -68,9 +66,3 @@ def can_spell(path: str, symbol: Name = ()) -> bool:
 
 def leaves_repository(path: str) -> bool:
     return path.startswith(("/", "../", "~/")) or path == ".." or path[1:3] == ":/"
-
-
-def backticked_names(text: str) -> list[Name]:
-    """The code spans of a text that could be names, in order and once each."""
-    spans = (composed(span) for span in _BACKTICKED.findall(text))
-    return list(dict.fromkeys(parse_name(span) for span in spans if _NAME.fullmatch(span)))

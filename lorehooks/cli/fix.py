@@ -3,13 +3,15 @@ from contextlib import nullcontext
 
 import click
 
+from lorehooks.base.model import Verdict
 from lorehooks.cli.options import format_option
 from lorehooks.edit.fix import Plan, Repointing, apply, plan_moves, plan_one
 from lorehooks.git.repo import Repo
 from lorehooks.git.staging import sole_writer
-from lorehooks.reports import remedies
 from lorehooks.reports.console import say, say_json, warn
 from lorehooks.reports.json_report import verdict_data
+from lorehooks.reports.remedies import remedies
+from lorehooks.reports.terminal import help_lines
 from lorehooks.workspace.audit import Workspace
 
 
@@ -64,12 +66,15 @@ def _lines(plan: Plan, dry_run: bool) -> Iterator[str]:
     if not plan.repointings:
         yield "Nothing to re-point."
     for verdict in plan.left:
-        yield f"warning: `{verdict.touch.written}` has no clear new place; name it, or replace the learning"
-        yield from (f"    {remedies.repoint_command(verdict.touch, to)}" for to in verdict.fate.suggestions or [None])
-        yield f"    {remedies.replace_command(verdict.learning)}"
+        yield f"warning: `{verdict.touch.written}` has no clear new place"
+        yield from help_lines(remedies([_unplaced(verdict)], may_be_renamed=True), [verdict])
     for verdict in plan.dropped:
-        learning = verdict.learning
-        yield f"warning: `{verdict.touch.written}` was dropped with no successor; restore {learning.file}, or write one"
-        yield from (f"    {remedies.replace_command(learning)}", f"    {remedies.retire_command(learning)}")
+        yield f"warning: `{verdict.touch.written}` was dropped with no successor; restore {verdict.learning.file}, or:"
+        yield from help_lines(remedies([_unplaced(verdict)._replace(is_listed=False)]), [verdict])
     if plan.left and plan.left_out:
         yield plan.left_out
+
+
+def _unplaced(verdict: Verdict) -> Verdict:
+    """So that `fix` is not offered again, nor keeping a text that is not at hand."""
+    return verdict._replace(fate=verdict.fate._replace(to=None), remaining=None)

@@ -13,7 +13,7 @@ from lorehooks.reports.listing import experts_data, experts_lines, learning_data
 from lorehooks.search.recall import Recalled
 from lorehooks.workspace.arguments import find_learning
 from lorehooks.workspace.audit import Workspace
-from lorehooks.workspace.locator import Origin, Origins
+from lorehooks.workspace.locator import Locator, Origin
 
 
 @click.command("show")
@@ -30,11 +30,11 @@ def command(reference: str, output: str) -> None:
     """
     with Repo() as repo:
         workspace = Workspace(repo)
-        origins = Origins(workspace)
+        locator = Locator(workspace)
         learning, lore = find_learning(workspace, reference)
         state = _state(learning, lore, is_on_disk=lore is workspace.lore)
         stale = [v for v in workspace.unheld([learning] if state == "live" else []) if v.fate.state == "stale"]
-        breaks = {verdict.touch.written: origins.of(verdict.touch) for verdict in stale}
+        breaks = {verdict.touch.written: locator.of(verdict.touch) for verdict in stale}
         missing = tuple(v._replace(fate=v.fate._replace(to=breaks[v.touch.written].to)) for v in stale)
         item = Recalled(learning, lore.body(learning), missing)
         chain = {
@@ -42,16 +42,16 @@ def command(reference: str, output: str) -> None:
             "successors": [_link(each, lore) for each in lore.descendants(learning.id)],
         }
         paths = [touch.path for touch in learning.touches if not leaves_repository(touch.path)]
-        experts = origins.history.experts(paths) if paths else []
+        experts = locator.history.experts(paths) if paths else []
     if output == "json":
         broken_by = {touch: origin.broken_by and origin.broken_by._asdict() for touch, origin in breaks.items()}
         data = {"version": 1, **learning_data(item), "state": state, **chain, "broken_by": broken_by}
-        say_json(data | experts_data(experts, origins.left_out))
+        say_json(data | experts_data(experts, locator.left_out))
         return
     say([*learning_lines(item), "", f"{learning.file} ({state})"])
     say(_break_line(touch, origin) for touch, origin in breaks.items())
     say(_chain_lines(chain))
-    say(experts_lines(experts, origins.left_out))
+    say(experts_lines(experts, locator.left_out))
 
 
 def _state(learning: Learning, lore: Lore, *, is_on_disk: bool = True) -> str:

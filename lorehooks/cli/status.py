@@ -9,7 +9,7 @@ from lorehooks.reports.console import say, say_json
 from lorehooks.reports.json_report import report_data
 from lorehooks.reports.terminal import status_lines
 from lorehooks.workspace.audit import Workspace, audit
-from lorehooks.workspace.locator import Origins
+from lorehooks.workspace.locator import Locator
 
 
 @click.command("status")
@@ -30,9 +30,9 @@ def command(strict: bool, unless_committing: bool, output: str) -> int:
         is_excused = unless_committing and bool(Index(Commit(repo, repo.head)).changes)
         workspace = Workspace(repo)
         report = audit(workspace, strict=strict and not is_excused)
-        report = report._replace(verdicts=tuple(Origins(workspace).located(report.verdicts)))
-    if output == "json":
-        say_json(report_data(report))
-    else:
-        say(status_lines(report))
+        report = report._replace(verdicts=tuple(Locator(workspace).located(report.verdicts)))
+        if output == "json":
+            say_json(report_data(report))
+        else:
+            say(status_lines(report, workspace.lore.body))
     return 0 if report.ok else 1

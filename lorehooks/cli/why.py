@@ -7,7 +7,7 @@ from lorehooks.reports.listing import experts_data, experts_lines, listing_data,
 from lorehooks.search.recall import learnings_on, recalled
 from lorehooks.workspace.arguments import find_place
 from lorehooks.workspace.audit import Workspace
-from lorehooks.workspace.locator import Origins
+from lorehooks.workspace.locator import Locator
 
 
 @click.command("why")
@@ -22,12 +22,12 @@ def command(path: str, output: str) -> None:
     """
     with Repo() as repo:
         workspace = Workspace(repo)
-        origins = Origins(workspace)
+        locator = Locator(workspace)
         place, line = find_place(workspace, path)
-        items = recalled(workspace, learnings_on(workspace, place, line), origins)
-        experts = origins.history.experts([place.path])
+        items = recalled(workspace, learnings_on(workspace, place, line), locator)
+        experts = locator.history.experts([place.path])
     if output == "json":
-        say_json(listing_data(items) | experts_data(experts, origins.left_out))
+        say_json(listing_data(items) | experts_data(experts, locator.left_out))
         return
     say(listing_lines(items) if items else f"No learning names {path}. `lorehooks note` writes one.")
-    say(experts_lines(experts, origins.left_out))
+    say(experts_lines(experts, locator.left_out))

@@ -1,12 +1,12 @@
 """Re-pointing touches at the new place of their code."""
 
 import os
-import shlex
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
 from lorehooks.base.atomic import remove_leftovers
+from lorehooks.base.commands import quoted, successor_command
 from lorehooks.base.errors import LoreError
 from lorehooks.base.model import Learning, Name, Touch, Verdict
 from lorehooks.base.touches import parse_touch
@@ -24,7 +24,7 @@ from lorehooks.learnings.lore import Lore
 from lorehooks.learnings.repoint import repointed
 from lorehooks.workspace.arguments import typed_touches
 from lorehooks.workspace.audit import Workspace
-from lorehooks.workspace.locator import Origins
+from lorehooks.workspace.locator import Locator
 
 
 class Repointing(NamedTuple):
@@ -61,24 +61,24 @@ def plan_moves(workspace: Workspace, from_ref: str | None = None) -> Plan:
                 found.setdefault(key, Repointing(verdict.learning, verdict.touch, to))
             elif verdict.blocking:
                 left.setdefault(key, verdict)
-    origins = Origins(workspace)
+    locator = Locator(workspace)
     for verdict in workspace.unheld(lore.live()):
         key = (verdict.learning.file, verdict.touch.target)
         if verdict.fate.state != "stale" or key in found:
             continue
-        if to := origins.of(verdict.touch).to:
+        if to := locator.of(verdict.touch).to:
             is_staged = in_index.probe(parse_touch(to)).status != "missing"
             found[key] = Repointing(verdict.learning, verdict.touch, to, is_staged)
         else:
             left.setdefault(key, verdict)
     for learning, touch in _edited_only_on_disk(lore, change):
         key = (learning.file, touch.target)
-        to = destinations.get(key) or origins.of(touch).to
+        to = destinations.get(key) or locator.of(touch).to
         if to and lists(learning, parse_touch(to)) and in_index.probe(parse_touch(to)).status != "missing":
             found[key] = Repointing(learning, touch, to)
             dropped.pop(key, None)
     unplaced = [verdict for key, verdict in left.items() if key not in found]
-    return Plan(list(found.values()), unplaced, origins.left_out, list(dropped.values()))
+    return Plan(list(found.values()), unplaced, locator.left_out, list(dropped.values()))
 
 
 def _broken(comparison: Comparison, workspace: Workspace) -> Iterator[Verdict]:
@@ -139,8 +139,9 @@ def _check_it_would_pass(
     is_guarded = any(lists(live_version(change.lore_before, learning), touch) for learning in learnings)
     if not (is_guarded and fate and fate.state in ("gone", "moved")) or fate.to == to.written:
         return
-    options = shlex.join(["--replaces", learnings[0].id, "--touches", to.written])
-    remedy = f'write a successor instead: lorehooks note {options} "<advice>"'
+    remedy = (
+        f'write a successor instead: {successor_command(learnings[0].id)} --touches {quoted(to.written)} "<advice>"'
+    )
     if bool(touch.symbol) != bool(to.symbol):
         raise LoreError("a symbol can be re-pointed only at a symbol, and a path at a path", remedy)
     if tracer.before.probe(to).status == "holds" and not tracer.is_added(to):

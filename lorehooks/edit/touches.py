@@ -1,40 +1,32 @@
 """The touches of a new learning: those typed, those its text names, and those it inherits."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 
 from lorehooks.base.errors import LoreError
 from lorehooks.base.model import Learning, Touch
-from lorehooks.base.touches import backticked_names, can_spell, leaves_repository, parse_touch, spell
-from lorehooks.evidence.probe import Presence, Prober
+from lorehooks.base.touches import can_spell, leaves_repository, parse_touch, spell
+from lorehooks.evidence.probe import Presence
+from lorehooks.evidence.resolver import Resolver
 from lorehooks.evidence.suggest import near_touches
 from lorehooks.evidence.trace import Tracer
-from lorehooks.git.snapshot import FILE, FOLDER, Index
+from lorehooks.git.snapshot import FOLDER
 from lorehooks.git.staging import is_ignored
+from lorehooks.prose.mentions import mentions
 from lorehooks.workspace.arguments import typed_touches
 from lorehooks.workspace.audit import Workspace
-from lorehooks.workspace.locator import Origins
+from lorehooks.workspace.locator import Locator
 
 
 class TouchChecker:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._origins = Origins(workspace)
+        self._locator = Locator(workspace)
         self.warnings: list[str] = []
-
-    @cached_property
-    def _staged(self) -> Tracer | None:
-        """From HEAD to the index; None in the middle of a conflict, when the index has no one content."""
-        index = Index(self._workspace.head)
-        try:
-            return Tracer(index.head, index, index.changes)
-        except LoreError:
-            return None
 
     def checked(self, typed: str) -> Touch:
         """The touch as it is stored: from the root, past any symlink, and with its qualified name."""
         options = typed_touches(self._workspace.repo, typed)
-        for prober in (self._workspace.prober, *([self._staged.after] if self._staged else [])):
+        for prober in (self._workspace.prober, *([self._workspace.staged.after] if self._workspace.staged else [])):
             for touch in options:
                 presence = prober.probe(touch)
                 if presence.status != "missing":
@@ -54,7 +46,7 @@ class TouchChecker:
         stored = parse_touch(spell(presence.path, symbol) + "/" * is_folder)
         if presence.status == "unjudged":
             self.warnings.append(f"{presence.detail}, so the gate cannot guard `{stored.written}`")
-        elif self._staged and self._staged.after.probe(stored).status == "missing":
+        elif self._workspace.staged and self._workspace.staged.after.probe(stored).status == "missing":
             self.warnings.append(f"`{stored.written}` is not staged yet; `git add` it to commit it with this learning")
         return stored
 
@@ -70,18 +62,11 @@ class TouchChecker:
 
     def mentioned(self, text: str, touches: list[Touch]) -> Iterator[Touch]:
         """The backticked names of a text that exactly one declaration of the touched files has."""
-        prober: Prober = self._workspace.prober
-        places = (prober.locate(path) for path in dict.fromkeys(touch.path for touch in touches))
-        files = [place.path for place in places if place.entry and place.entry.kind == FILE]
-        names = backticked_names(text)
-        found: dict[tuple[str, ...], list[str]] = {name: [] for name in names}
-        for outline in filter(None, map(prober.outline, files if names else [])):
-            for name in names:
-                resolved = outline.resolve(name)
-                found[name] += [spell(outline.path, each) for each in resolved if can_spell(outline.path, each)]
-        for touch in (parse_touch(spellings[0]) for spellings in found.values() if len(spellings) == 1):
+        resolver = Resolver(self._workspace.prober, ())
+        named = [each for each in mentions(text) if each.form == "code" and not each.path]
+        for touch in map(parse_touch, resolver.within([touch.path for touch in touches], named)):
             # A name that the staged change deletes would dangle at once.
-            if not (self._staged and self._is_broken_by(self._staged, touch)):
+            if not (self._workspace.staged and self._is_broken_by(self._workspace.staged, touch)):
                 yield touch
 
     @staticmethod
@@ -92,7 +77,7 @@ class TouchChecker:
         """Their touches that still hold, moved ones at their new place. Each of the others gets a warning."""
         for learning in predecessors:
             for touch in learning.touches:
-                to = self._now(touch)
+                to = self._locator.current(touch)
                 if to == touch.written:
                     yield self._pinned(touch, learning)
                 elif to:
@@ -104,7 +89,7 @@ class TouchChecker:
         """With the qualified name of what it named before this change, which may give its short name to another."""
         now = self._workspace.prober
         is_committed = self._workspace.head.entry(learning.file) is not None
-        before = self._staged.before if self._staged and is_committed else now
+        before = self._workspace.staged.before if self._workspace.staged and is_committed else now
         names = before.probe(touch).names or now.probe(touch).names
         if len(names) != 1 or names[0] == touch.symbol or not can_spell(touch.path, names[0]):
             return touch
@@ -113,20 +98,10 @@ class TouchChecker:
 
     def _why_dropped(self, touch: Touch) -> str:
         dropped = f"the successor drops `{touch.written}`"
-        is_in_index = self._staged and self._staged.after.probe(touch).status == "holds"
+        is_in_index = self._workspace.staged and self._workspace.staged.after.probe(touch).status == "holds"
         if is_in_index and self._workspace.prober.probe(touch).status == "missing":
             return (
                 f"{dropped}, which is deleted on disk though that is not staged; "
                 "if the code is to stay, restore it and add the touch to the new file"
             )
         return f"{dropped}, which is gone"
-
-    def _now(self, touch: Touch) -> str | None:
-        staged = self._staged
-        fate = staged.trace(touch) if staged else None
-        # Broken on disk counts too: `git commit -a` would make an inherited touch dangle.
-        if not (fate and fate.state in ("gone", "moved")):
-            fate = self._workspace.uncommitted.trace(touch)
-        if fate and fate.state == "stale":
-            return self._origins.of(touch).to
-        return fate.to if fate and fate.state in ("gone", "moved") else touch.written

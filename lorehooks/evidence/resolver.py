@@ -27,7 +27,6 @@ class Resolver:
     def __init__(self, prober: Prober, expected: Iterable[Mention]) -> None:
         """`expected` has every mention that will be asked about, so that the code is read once."""
         self._prober = prober
-        self._paths = prober.snapshot.paths()
         self._declarations = Declarations(prober, (each.symbol for each in expected if each.distinctive))
 
     def resolve(self, mentions: list[Mention], folder: str = "") -> Named:
@@ -47,13 +46,22 @@ class Resolver:
                 gone.append(mention.path)
         files = [path for path in dict.fromkeys(path for path, _ in places) if self._kind(path) == FILE]
         for mention in (each for each in mentions if not each.path and ".".join(each.symbol) not in spelled_as_paths):
-            near = [place for path in files for place in self._declarations.within(path, mention.symbol)]
+            near = self._declared_in(files, mention)
             if len(near) == 1:
                 places += near
             elif not near and mention.distinctive and (place := self._declarations.only(mention.symbol)):
                 places.append(place)
         touches = (spell(*p) + "/" * (self._kind(p[0]) == FOLDER) for p in places if can_spell(*p))
         return Named(tuple(dict.fromkeys(touches)), tuple(dict.fromkeys(gone)))
+
+    def within(self, paths: Iterable[str], mentions: Iterable[Mention]) -> list[str]:
+        """The touches for those names that exactly one declaration of these files has."""
+        files = list(dict.fromkeys(self._prober.locate(path).path for path in paths))
+        found = (self._declared_in(files, mention) for mention in mentions)
+        return [spell(*places[0]) for places in found if len(places) == 1 and can_spell(*places[0])]
+
+    def _declared_in(self, files: list[str], mention: Mention) -> list[Place]:
+        return [place for path in files for place in self._declarations.within(path, mention.symbol)]
 
     def _kind(self, path: str) -> object:
         entry = self._prober.snapshot.entry(path)
@@ -87,7 +95,7 @@ class Resolver:
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         names: dict[str, list[str]] = {}
-        for path in sorted({each for file in self._paths for each in (file, *ancestors(file))}):
+        for path in sorted({each for file in self._prober.snapshot.paths() for each in (file, *ancestors(file))}):
             names.setdefault(composed(posixpath.basename(path)), []).append(path)
         return names
 

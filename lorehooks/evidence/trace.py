@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from lorehooks.base.model import Fate, Name, Rule, Site, Touch
+from lorehooks.base.model import Difference, Fate, Name, Rule, Site, Touch
 from lorehooks.base.touches import can_spell, spell
 from lorehooks.evidence.probe import Presence, Prober
 from lorehooks.git.snapshot import FILE, Changes, Snapshot
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def absence(touch: Touch, presence: Presence) -> Fate:
     """The fate of a touch that does not hold, and whose past is not in question."""
     kind = "symbol" if touch.symbol else "path"
-    return Fate("unjudged" if presence.status == "unjudged" else "stale", presence.rule, presence.detail, kind)
+    return Fate("unjudged" if presence.status == "unjudged" else "stale", presence.rule, kind, absence=presence.detail)
 
 
 class Tracer:
@@ -79,14 +79,14 @@ class Tracer:
         if now.status == "holds":
             if not self._differs(was, now):
                 return None
-            return Fate("changed", "path", f"{touch.path} changed", kind, was=Site(was.path), now=Site(now.path))
+            return Fate("changed", "path", kind, was=Site(was.path), now=Site(now.path))
         to, candidates = self._files.follow(was.path)
         slash = "/" if touch.written.rstrip().endswith(("/", "\\")) else ""
         if to and can_spell(to):
-            return Fate("moved", "path", f"{touch.path} is now {to}", kind, to + slash, Site(was.path), Site(to))
+            return Fate("moved", "path", kind, to + slash, Site(was.path), Site(to))
         suggestions = tuple(path + slash for path in candidates if can_spell(path))
-        fate = Fate("gone", "path", f"{touch.path} was deleted", kind, was=Site(was.path), suggestions=suggestions)
-        return _cut_short(fate) if self._files.is_cut_short(was.path) else fate
+        is_cut_short = self._files.is_cut_short(was.path)
+        return Fate("gone", "path", kind, was=Site(was.path), suggestions=suggestions, is_cut_short=is_cut_short)
 
     def _differs(self, was: Presence, now: Presence) -> bool:
         assert was.entry and now.entry
@@ -103,9 +103,9 @@ class Tracer:
         rule = was.rule if now.rule == "path" else now.rule
         to = None if now.entry else self._files.follow(was.path)[0]
         if to and can_spell(to, touch.symbol) and self.after.probe(touch._replace(path=to)).status != "missing":
-            return Fate("moved", rule, f"{touch.path} is now {to}", "symbol", spell(to, touch.symbol), site, Site(to))
-        fate = Fate("gone", rule, now.detail, "symbol", was=site)
-        return _cut_short(fate) if not (now.entry or to) and self._files.is_cut_short(was.path) else fate
+            return Fate("moved", rule, "symbol", spell(to, touch.symbol), site, Site(to))
+        is_cut_short = not (now.entry or to) and self._files.is_cut_short(was.path)
+        return Fate("gone", rule, "symbol", was=site, absence=now.detail, is_cut_short=is_cut_short)
 
     def _hidden_symbol(self, touch: Touch, was: Presence, now: Presence) -> Fate | None:
         """Only the word is found, before and after. Where a syntax error is the cause, its header must stay too."""
@@ -116,7 +116,7 @@ class Tracer:
         old, new, word = self.before.outline(was.path), self.after.outline(now.path), touch.symbol[-1]
         if not (old and new and loses_header(word, old, new)):
             return None
-        return Fate("gone", "word", f"`{'.'.join(touch.symbol)}` was deleted", "symbol", was=old.word_site(word))
+        return Fate("gone", "word", "symbol", was=old.word_site(word))
 
     def _declared_symbol(self, was: Presence, now: Presence) -> Fate | None:
         old = self.before.outline(was.path)
@@ -124,46 +124,37 @@ class Tracer:
         assert old
         lost = {name: by for name in was.names if (by := _lost_by(name, old, new))}
         if len(lost) == len(was.names):
-            return self._followed(old, was.names, lost[was.names[0]])
+            return self._followed(old, was.names[0], lost[was.names[0]])
         assert new
         if now.status == "missing" and (kept := next((n for n in was.names if n in new.declarations), None)):
             # The touch spells out a namespace that has been renamed around the declaration.
-            to = spell(now.path, kept)
-            detail = f"`{'.'.join(kept)}` is in another namespace now"
-            return Fate("moved", "declaration", detail, old.kind(kept), to, old.site(kept), new.site(kept), pinned=kept)
+            fate = Fate("moved", "declaration", old.kind(kept), spell(now.path, kept), old.site(kept), new.site(kept))
+            return fate._replace(pinned=kept, difference="namespace")
         # An ambiguous name holds while any of its declarations does, as an overloaded one does.
         for name in was.names:
-            rule: Rule = "declaration"
-            if name in lost:
-                detail = "was deleted, though another of that name remains"
-            elif name not in new.declarations:
-                rule, detail = "word", "is hidden by a syntax error, so only its header was looked for"
-            elif old.body(name).fingerprint != new.body(name).fingerprint:
-                detail = "has a different body or signature"
-            else:
-                continue
-            site = new.site(name) if name in new.declarations else Site(now.path)
-            detail = f"`{'.'.join(name)}` {detail}"
-            return Fate("changed", rule, detail, old.kind(name), was=old.site(name), now=site, pinned=name)
+            difference = "namesake" if name in lost else _difference(name, old, new)
+            if difference:
+                rule: Rule = "word" if difference == "hidden" else "declaration"
+                site = new.site(name) if name in new.declarations else Site(now.path)
+                fate = Fate("changed", rule, old.kind(name), was=old.site(name), now=site)
+                return fate._replace(pinned=name, difference=difference)
         return None
 
-    def _followed(self, old: "Outline", names: tuple[Name, ...], rule: Rule) -> Fate:
-        name = names[0]
-        label = f"`{'.'.join(name)}`"
-        fate = Fate("gone", rule, f"{label} was deleted", old.kind(name), was=old.site(name), pinned=name)
+    def _followed(self, old: "Outline", name: Name, rule: Rule) -> Fate:
+        fate = Fate("gone", rule, old.kind(name), was=old.site(name), pinned=name)
         to, candidates = self._symbols.follow((old.path, name))
         new = self.after.outline(to[0]) if to else None
         if not (to and new and can_spell(*to)):
-            fate = fate._replace(suggestions=tuple(spell(*place) for place in candidates if can_spell(*place)))
-            return _cut_short(fate) if self._symbols.is_cut_short((old.path, name)) else fate
-        body = "unchanged" if new.body(to[1]).is_same_as(old.body(name)) else "edited"
-        detail = f"{label} is now {spell(*to)}; the body is {body}"
-        return fate._replace(state="moved", detail=detail, to=spell(*to), now=new.site(to[1]))
+            suggestions = tuple(spell(*place) for place in candidates if can_spell(*place))
+            return fate._replace(suggestions=suggestions, is_cut_short=self._symbols.is_cut_short((old.path, name)))
+        difference: Difference = "none" if new.body(to[1]).is_same_as(old.body(name)) else "body"
+        return fate._replace(state="moved", to=spell(*to), now=new.site(to[1]), difference=difference)
 
 
-def _cut_short(fate: Fate) -> Fate:
-    detail = f"{fate.detail}; the search for a move was cut short, as the change is too large"
-    return fate._replace(detail=detail, is_cut_short=True)
+def _difference(name: Name, old: "Outline", new: "Outline") -> Difference | None:
+    if name not in new.declarations:
+        return "hidden"
+    return "body" if old.body(name).fingerprint != new.body(name).fingerprint else None
 
 
 def _lost_by(name: Name, old: "Outline", new: "Outline | None") -> Rule | None:

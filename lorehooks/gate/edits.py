@@ -1,9 +1,9 @@
 """What a change does to the learnings themselves."""
 
-import shlex
 from collections.abc import Iterator
 from itertools import filterfalse
 
+from lorehooks.base.commands import retire_command
 from lorehooks.base.model import Edit, Problem, Verdict
 from lorehooks.base.settings import SETTINGS_FILE
 from lorehooks.evidence.probe import Prober
@@ -50,7 +50,7 @@ def weakenings(comparison: Comparison, verdicts: list[Verdict]) -> Iterator[Prob
         if after.successors(learning.id) or learning.file in unreadable or learning.file in refused:
             continue
         version = after.get(learning.id, learning.file)
-        remedy = f'to say why, run `lorehooks note --replaces {shlex.quote(learning.id)} --retire "<reason>"`'
+        remedy = f"to say why, run `{retire_command(learning.id)}`"
         if learning.file in renamed:
             continue
         if not version:

@@ -5,7 +5,7 @@ from functools import cache
 
 from lorehooks.base.model import Fate, Learning, Touch, Verdict
 from lorehooks.base.progress import with_progress
-from lorehooks.base.touches import backticked_names, parse_touch
+from lorehooks.base.touches import parse_touch
 from lorehooks.evidence.probe import Prober
 from lorehooks.evidence.trace import Tracer, absence
 from lorehooks.gate.comparison import Comparison
@@ -49,6 +49,8 @@ class Judge:
         ]
         found = self._with_repointings(found)
         excused = [self._excused(verdict) if verdict.blocking else verdict for verdict in found]
+        broken = {(v.learning, v.touch): v.fate.to for v in found if v.fate.state in ("gone", "moved")}
+        excused = [self._with_remaining(v, broken) if v.blocking and v.fate.state == "gone" else v for v in excused]
         return sorted(excused, key=lambda v: (not v.blocking, v.learning.file, v.touch.line))
 
     def _old_claims(self, claims: list[Claim], met: set[str], everything: bool) -> Iterator[Verdict]:
@@ -71,14 +73,23 @@ class Judge:
         """Where a learning names only the file, say which declarations in its text the change removes."""
         if fate.state != "changed" or touch.symbol or fate.kind != FILE or not fate.was:
             return fate
+        from lorehooks.prose.mentions import mentions  # slow to import
+
         listed = {each.symbol[-1] for each in learning.touches if each.symbol and each.path == touch.path}
-        names = backticked_names(f"{learning.title}\n{self._before.body(learning)}")
-        names = [name for name in names if name[-1] not in listed]
-        if names and (removed := self._tracer.removed_declarations(fate.was.path, names)):
-            labels = ", ".join(f"`{'.'.join(name)}`" for name in removed)
-            detail = f"{touch.path} no longer declares {labels}, which the learning mentions"
-            return fate._replace(detail=detail, pinned=removed[0])
-        return fate
+        names = [
+            each.symbol
+            for each in mentions(f"{learning.title}\n\n{self._before.body(learning)}")
+            if each.form == "code"
+        ]
+        names = [name for name in names if name and name[-1] not in listed]
+        return fate._replace(removed=tuple(self._tracer.removed_declarations(fate.was.path, names))) if names else fate
+
+    def _with_remaining(self, verdict: Verdict, broken: dict[Claim, str | None]) -> Verdict:
+        for touch in verdict.learning.touches:
+            now = broken.get((verdict.learning, touch), touch.written)
+            if now and self._tracer.after.probe(parse_touch(now)).status == "holds":
+                return verdict._replace(remaining=now)
+        return verdict
 
     def _new_claims(self, learnings: list[Learning]) -> Iterator[Verdict]:
         """Every touch that is new, or newly live."""
@@ -143,8 +154,7 @@ class Judge:
             if lists(live_version(excuse.lore, learning), touch) or (
                 not verdict.is_listed and lists(live_version(excuse.lore_at_fork, learning), touch)
             ):
-                detail = f"{verdict.fate.detail}; already so in {excuse.commit.treeish[:10]}"
-                return verdict._replace(blocking=False, fate=verdict.fate._replace(detail=detail))
+                return verdict._replace(blocking=False, fate=verdict.fate._replace(broken_in=excuse.commit.treeish))
         return verdict
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import pygit2
 
+from lorehooks.base.model import Revision
 from lorehooks.git.refs import shallow_commits
 from lorehooks.git.repo import Repo
 
@@ -19,15 +20,6 @@ HALF_LIFE_DAYS = 120
 _BOT = re.compile(r"\[bot\]|^(dependabot|renovate|github-actions)\b|(^|[ ._-])bot($|@)", re.IGNORECASE)
 # What libgit2 raises for a repository format that it lacks, or an object that a partial clone does.
 UNREADABLE = (pygit2.GitError, KeyError, ValueError, OSError)
-
-
-class Revision(NamedTuple):
-    oid: str
-    parents: tuple[str, ...]
-    author: str
-    email: str
-    date: str
-    subject: str
 
 
 class Expert(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from lorehooks.base.commands import successor_command
 from lorehooks.base.model import Problem
 from lorehooks.base.text import plain_text
 from lorehooks.learnings.chains import Chains
@@ -51,8 +52,8 @@ def _forks(lore: Chains) -> Iterator[Problem]:
         live = [[learning for learning in branch if lore.is_live(learning.file)] for branch in branches]
         heads = [branch[0] for branch in live if branch]
         if len(heads) > 1:
-            options = " ".join(f"--replaces {head.id}" for head in heads)
-            message = f'{id} has {len(heads)} live successors; join them with `lorehooks note {options} "<advice>"`'
+            command = successor_command(*(head.id for head in heads))
+            message = f'{id} has {len(heads)} live successors; join them with `{command} "<advice>"`'
             yield Problem(heads[-1].file, _line_of("replaces", heads[-1].file, lore), message)
 
 

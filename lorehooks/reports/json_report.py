@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from lorehooks.base.model import Learning, Report, Verdict
+from lorehooks.reports.wording import detail
 
 
 def report_data(report: Report) -> dict[str, Any]:
@@ -30,7 +31,7 @@ def verdict_data(verdict: Verdict) -> dict[str, Any]:
         "state": fate.state,
         "to": fate.to,
         "rule": fate.rule,
-        "detail": fate.detail,
+        "detail": detail(verdict),
         "replaced_by": verdict.replaced_by,
         "repointed_to": verdict.repointed_to,
         "suggestions": list(fate.suggestions),

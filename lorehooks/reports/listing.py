@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from lorehooks.base.text import counted
-from lorehooks.reports import remedies
+from lorehooks.base.text import counted, shortened
+from lorehooks.reports.remedies import first_command
 from lorehooks.search.recall import Recalled
 
 if TYPE_CHECKING:
@@ -19,14 +19,14 @@ def stale_mark(item: Recalled, most: int = 5, longest: int = 1000) -> str:
         return ""
 
     def cut(touch: str) -> str:
-        return touch if len(touch) <= longest else "..." + touch[-longest:]
+        return shortened(touch, longest, keep_end=True)
 
     gone = "; ".join(
         f"{cut(v.touch.written)} is gone" + (f" (now {cut(v.fate.to)})" if v.fate.to else "")
         for v in item.missing[:most]
     )
     more = f", and {len(item.missing) - most} more" if len(item.missing) > most else ""
-    return f"may be stale: {gone}{more}. To update it: {remedies.note_command(item.learning)}"
+    return f"may be stale: {gone}{more}. To update it: {first_command(item.missing)}"
 
 
 def learning_lines(item: Recalled) -> Iterator[str]:

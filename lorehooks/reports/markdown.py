@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from lorehooks.base.text import printable
+from lorehooks.base.text import printable, shortened
 
 _CODE_SPAN = re.compile(r"(?<!`)`([^`]+)`(?!`)")
 # Both sites look for references after parsing, so a backslash does not stop one. A zero-width space does.
@@ -46,8 +46,7 @@ def diagram_label(words: str) -> str:
 
 
 def one_line(words: str, most: int) -> str:
-    line = printable(" ".join(words.split()))
-    return line if len(line) <= most else line[: most - 1].rstrip() + "…"
+    return shortened(printable(" ".join(words.split())), most)
 
 
 def _inert(line: str) -> str:

@@ -1,41 +1,73 @@
-"""The commands that clear a verdict. Whatever comes from a learning is quoted for the shell."""
+"""What clears a learning's verdicts. It is chosen here alone, and every report prints it."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Sequence
+from posixpath import basename
+from typing import Literal, NamedTuple
 
-from lorehooks.base.model import Learning, Touch, Verdict
-from lorehooks.reports.shell import from_root, quoted
+from lorehooks.base.commands import quoted, retire_command, successor_command
+from lorehooks.base.model import Verdict
+from lorehooks.reports.shell import from_root
 
-
-def replace_command(learning: Learning) -> str:
-    return f'{note_command(learning)} --touches "<path#symbol>" "<advice>"'
-
-
-def keep_command(learning: Learning, touch: str) -> str:
-    """A successor with the same advice, on the code that remains."""
-    return f"{note_command(learning)} --touches {from_root(touch)}"
+_MOST_COMMANDS = 5
 
 
-def retire_command(learning: Learning) -> str:
-    return f'{note_command(learning)} --retire "<reason>"'
+class Remedy(NamedTuple):
+    kind: Literal["merge", "stage", "fix", "repoint", "replace", "keep", "retire"]
+    lead: str  # when it is the one to choose
+    commands: list[str]
 
 
-def note_command(learning: Learning) -> str:
-    return f"lorehooks note --replaces {quoted(learning.id)}"
+def remedies(
+    verdicts: Sequence[Verdict], body: str = "", from_ref: str | None = None, *, may_be_renamed: bool = False
+) -> list[Remedy]:
+    """The choices for one learning, the likeliest first. `body` is its text, and `from_ref` is where `fix` starts."""
+    learning, choices = verdicts[0].learning, []
+    if files := dict.fromkeys(verdict.unstaged for verdict in verdicts if verdict.unstaged):
+        lead = "what may clear this is on disk, but is not staged for this commit"
+        choices.append(Remedy("stage", lead, [f"git add -- {' '.join(map(from_root, files))}"]))
+        # With a successor written already, the advice to write one would only lead to a second.
+        if all((verdict.unstaged or "").lower().endswith(".md") for verdict in verdicts):
+            return choices
+    if is_fixable(verdicts):
+        command = f"lorehooks fix --from-ref {quoted(from_ref)}" if from_ref else "lorehooks fix"
+        return [*choices, Remedy("fix", "re-point it, and commit the result", [command])]
+    repointings = [command for verdict in verdicts for command in _repointings(verdict, may_be_renamed)]
+    if repointings:
+        choices.append(Remedy("repoint", "if the code goes by another name, re-point it", repointings[:_MOST_COMMANDS]))
+    successor = successor_command(learning.id)
+    lead = "or record what is true now" if repointings else "record what is true now"
+    choices.append(Remedy("replace", lead, [f'{successor} --touches "<path#symbol>" "<advice>"']))
+    if remaining := _remaining(verdicts, f"{learning.title}\n{body}"):
+        lead = "or, if the advice holds as it is, keep it on all of its code that remains"
+        choices.append(Remedy("keep", lead, [f"{successor} --touches {from_root(remaining)}"]))
+    return [*choices, Remedy("retire", "or, if the advice no longer applies, say why", [retire_command(learning.id)])]
+
+
+def first_command(verdicts: Sequence[Verdict]) -> str:
+    """For a report that has room for only one."""
+    return remedies(verdicts)[0].commands[0]
 
 
 def is_fixable(verdicts: Sequence[Verdict]) -> bool:
     """`fix` edits a touch, so it cannot help where the change has dropped the touch or its learning."""
-    return all(verdict.fate.state == "moved" and verdict.is_listed for verdict in verdicts)
+    return all(verdict.fate.to and verdict.is_listed for verdict in verdicts)
 
 
-def fix_command(from_ref: str | None = None) -> str:
-    return f"lorehooks fix --from-ref {quoted(from_ref)}" if from_ref else "lorehooks fix"
+def _repointings(verdict: Verdict, may_be_renamed: bool) -> list[str]:
+    fate, written = verdict.fate, verdict.touch.written
+    new_places = [from_root(to) for to in fate.suggestions]
+    if not new_places and (may_be_renamed or fate.is_cut_short or fate.state == "dangling"):
+        new_places = ['"<path#symbol>"']
+    old = quoted(f"./{written}" if written.startswith("-") else written)
+    return [f"lorehooks fix {old} --to {new}" for new in new_places if verdict.is_listed]
 
 
-def repoint_command(touch: Touch, to: str | None = None) -> str:
-    old = f"./{touch.written}" if touch.written.startswith("-") else touch.written
-    return f"lorehooks fix {quoted(old)} --to " + (from_root(to) if to else '"<path#symbol>"')
-
-
-def stage_command(files: Iterable[str]) -> str:
-    return f"git add -- {' '.join(map(from_root, files))}"
+def _remaining(verdicts: Sequence[Verdict], text: str) -> str | None:
+    """A touch that outlives the change, unless the text speaks of what is gone and so needs rewriting."""
+    gone = [verdict for verdict in verdicts if verdict.remaining]
+    for touch in (verdict.touch for verdict in gone):
+        name = touch.symbol[-1] if touch.symbol else basename(touch.path)
+        if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text):
+            return None
+    return gone[0].remaining if gone else None

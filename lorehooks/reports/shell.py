@@ -2,12 +2,10 @@
 
 import os
 import re
-import shlex
 import sys
 from functools import cache
-from itertools import groupby
 
-from lorehooks.base.text import printable
+from lorehooks.base.commands import quoted
 
 ROOT_MARK = ":/"  # as in git's pathspecs
 
@@ -15,18 +13,6 @@ ROOT_MARK = ":/"  # as in git's pathspecs
 _COMMAND = (
     r"(^ +|`|: |&& )lorehooks(?= (?:note|fix|check --all|status|show|why|ask|doctor|init|findings|lessons|import)\b)"
 )
-
-
-def quoted(word: str) -> str:
-    """One word for a POSIX shell. What a terminal must not be sent is left for `printf` to make."""
-    if printable(word) == word:
-        return shlex.quote(word)
-    pieces = []
-    for is_safe, characters in groupby(word, lambda character: printable(character) == character):
-        piece = "".join(characters)
-        octal = "".join(f"\\{byte:03o}" for byte in os.fsencode(piece))
-        pieces.append(shlex.quote(piece) if is_safe else f"\"$(printf '{octal}')\"")
-    return "".join(pieces)
 
 
 def from_root(path: str) -> str:

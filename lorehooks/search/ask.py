@@ -29,7 +29,7 @@ class Answer(NamedTuple):
 
 def ask(workspace: Workspace, query: str, *, branches: bool = False, limit: int = DEFAULT_LIMIT) -> Answer:
     from lorehooks.search.recall import Recalled, recalled
-    from lorehooks.workspace.locator import Origins
+    from lorehooks.workspace.locator import Locator
 
     words = list(dict.fromkeys(words_of(query)))
     if not words:
@@ -46,7 +46,7 @@ def ask(workspace: Workspace, query: str, *, branches: bool = False, limit: int 
         ranked = _ranked(index, ([word for word in words if word not in STOP_WORDS] or words)[:_MOST_WORDS])
     best = ranked[:limit]
     ours = [number for number in best if number < len(index.files)]
-    items = recalled(workspace, [workspace.lore.at(index.files[number]) for number in ours], Origins(workspace))
+    items = recalled(workspace, [workspace.lore.at(index.files[number]) for number in ours], Locator(workspace))
     by_number = dict(zip(ours, items, strict=True)) | dict(enumerate(others, len(index.files)))
     return Answer([by_number[number] for number in best], len(ranked) - len(best), left_out)
 

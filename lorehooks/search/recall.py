@@ -1,16 +1,14 @@
 """Learnings as they are shown to people and agents: each with what is gone from under it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple
 
 from lorehooks.base.model import Learning, Name, Touch, Verdict
 from lorehooks.git.snapshot import FOLDER, ancestors
 from lorehooks.workspace.audit import Workspace
 
-
-class Locator(Protocol):
-    def located(self, verdicts: Sequence[Verdict]) -> list[Verdict]:
-        """The verdicts, with `to` filled in where the code can be traced."""
+if TYPE_CHECKING:
+    from lorehooks.workspace.locator import Locator
 
 
 class Recalled(NamedTuple):
@@ -20,11 +18,11 @@ class Recalled(NamedTuple):
     branch: str | None = None
 
 
-def recalled(workspace: Workspace, learnings: Sequence[Learning], origins: Locator | None = None) -> list[Recalled]:
-    """With `origins`, a stale touch also says where its code went. That reads history."""
+def recalled(workspace: Workspace, learnings: Sequence[Learning], locator: "Locator | None" = None) -> list[Recalled]:
+    """With `locator`, a stale touch also says where its code went. That reads history."""
     stale = [verdict for verdict in workspace.unheld(learnings) if verdict.fate.state == "stale"]
     missing: dict[str, list[Verdict]] = {}
-    for verdict in origins.located(stale) if origins else stale:
+    for verdict in locator.located(stale) if locator else stale:
         missing.setdefault(verdict.learning.file, []).append(verdict)
     return [Recalled(each, workspace.lore.body(each), tuple(missing.get(each.file, ()))) for each in learnings]
 

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from lorehooks.base.errors import LoreError
 from lorehooks.base.model import Learning, Report, Verdict
 from lorehooks.base.progress import with_progress
 from lorehooks.evidence.probe import Prober
 from lorehooks.evidence.trace import Tracer, absence
 from lorehooks.git.repo import Repo
-from lorehooks.git.snapshot import Commit
+from lorehooks.git.snapshot import Commit, Index
 from lorehooks.git.worktree import WorkingTree
 from lorehooks.learnings.rows import misplaced
 from lorehooks.learnings.store import working_lore
@@ -25,6 +26,15 @@ class Workspace:
         self.prober = Prober(self.tree)
 
     @cached_property
+    def staged(self) -> Tracer | None:
+        """From HEAD to the index; None in the middle of a conflict, when the index has no one content."""
+        index = Index(self.head)
+        try:
+            return Tracer(index.head, index, index.changes)
+        except LoreError:
+            return None
+
+    @cached_property
     def uncommitted(self) -> Tracer:
         """From HEAD to the working tree. It costs a look at every file."""
         return Tracer(self.head, self.tree, self.tree.changes())
@@ -38,6 +48,10 @@ class Workspace:
             for touch, learning in with_progress(claims, "Checking touches", len(claims))
             if (presence := self.prober.probe(touch)).status != "holds"
         ]
+        unheld = {(verdict.learning.file, verdict.touch) for verdict in verdicts}
+        for number, verdict in enumerate(verdicts):
+            held = (touch.written for touch in verdict.learning.touches if (verdict.learning.file, touch) not in unheld)
+            verdicts[number] = verdict._replace(remaining=next(held, None))
         return sorted(verdicts, key=lambda verdict: (verdict.learning.file, verdict.touch.line))
 
 

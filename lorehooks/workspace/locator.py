@@ -1,55 +1,62 @@
-"""For a touch that is already stale: which commit broke it, and where its code is now."""
+"""For a touch that is missing from the working tree: which commit broke it, and where its code is now."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import islice
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from lorehooks.base.model import Fate, Touch, Verdict
+from lorehooks.base.model import Revision, Touch, Verdict
 from lorehooks.base.touches import parse_touch
 from lorehooks.evidence.probe import Prober
 from lorehooks.evidence.trace import Tracer
+from lorehooks.git.cache import Cache
+from lorehooks.git.refs import shallow_commits
 from lorehooks.git.snapshot import Commit
 from lorehooks.workspace.audit import Workspace
 
 if TYPE_CHECKING:
-    from lorehooks.git.history import History, Revision
+    from lorehooks.git.history import History
 
 _MOST_HOPS = 10
 _MOST_VERSIONS = 300  # of one file, each of which is parsed
-_MOST_TRACED = 20  # for a listing; `show` and `fix` trace every touch
 
 
 class Origin(NamedTuple):
-    broken_by: "Revision | None" = None  # None if it is not known, or not committed yet
+    broken_by: Revision | None = None  # None if it is not known, or not committed yet
     to: str | None = None  # the touch that names its code today
     is_uncommitted: bool = False
 
 
-class Origins:
-    def __init__(self, workspace: Workspace) -> None:
+class Locator:
+    """`near` limits the search for an uncommitted move to those paths. `most` limits how many `located` traces."""
+
+    def __init__(self, workspace: Workspace, near: Sequence[str] = (), most: int = 20) -> None:
         self._workspace = workspace
+        self._near = near
+        self._most = most
         self._committed = Prober(workspace.head)
         self._prober: Callable[[str], Prober] = lru_cache(4)(lambda oid: Prober(Commit(workspace.repo, oid)))
         self._tracer = lru_cache(4)(self._new_tracer)
         self._origin = cache(self._traced)
+        self._left_out = ""
 
     @cached_property
     def history(self) -> "History":
-        from lorehooks.git.history import History
+        from lorehooks.git.history import History  # pygit2 is slow to import, and a cached answer needs none
 
         return History(self._workspace.repo, self._workspace.repo.head)
 
     @property
     def left_out(self) -> str:
         """What the walks so far could not read, in one line."""
-        return self.history.left_out if "history" in vars(self) else ""
+        return (self.history.left_out if "history" in vars(self) else "") or self._left_out
 
     def of(self, touch: Touch) -> Origin:
         return self._origin(touch._replace(line=0))
 
     def located(self, verdicts: Iterable[Verdict]) -> list[Verdict]:
-        """The verdicts, the first few stale ones with `to` filled in where it can be traced."""
-        found, left = [], _MOST_TRACED
+        """The verdicts, the first few stale ones with their new place, where it can be traced."""
+        found, left = [], self._most
         for verdict in verdicts:
             if left and verdict.fate.state == "stale":
                 left -= 1
@@ -57,32 +64,68 @@ class Origins:
             found.append(verdict)
         return found
 
+    def current(self, touch: Touch) -> str | None:
+        """The touch as written if it holds, staged and on disk; else its new place; None if its code is gone."""
+        staged = self._workspace.staged
+        fate = staged.trace(touch) if staged else None
+        # Broken on disk counts too: `git commit -a` would commit that.
+        if not (fate and fate.state in ("gone", "moved")):
+            fate = self._uncommitted.trace(touch)
+        if fate and fate.state == "stale":
+            return self.of(touch).to
+        return fate.to if fate and fate.state in ("gone", "moved") else touch.written
+
+    @cached_property
+    def _uncommitted(self) -> Tracer:
+        workspace = self._workspace
+        if not self._near:
+            return workspace.uncommitted
+        return Tracer(workspace.head, workspace.tree, workspace.tree.changes(self._near))
+
     def _traced(self, touch: Touch) -> Origin:
         origin = Origin()
         for hop in range(_MOST_HOPS):
             if self._committed.probe(touch).status == "holds":
-                revision, fate = None, self._workspace.uncommitted.trace(touch)
+                fate = self._uncommitted.trace(touch)
+                revision, to = None, fate.to if fate else None
                 origin = origin._replace(is_uncommitted=True)
             else:
-                revision, fate = self._breaking(touch)
+                revision, to = self._cached_breaking(touch)
             if hop == 0:
                 origin = origin._replace(broken_by=revision)
-            if not fate or not fate.to:
+            if not to:
                 break
-            touch = parse_touch(fate.to)
+            touch = parse_touch(to)
             if self._workspace.prober.probe(touch).status == "holds":
-                return origin._replace(to=fate.to)
+                return origin._replace(to=to)
         return origin
 
-    def _breaking(self, touch: Touch) -> "tuple[Revision | None, Fate | None]":
-        """The latest commit in which the touch stopped holding."""
+    @cached_property
+    def _store(self) -> tuple[Cache, str, dict[str, Any]]:
+        repo = self._workspace.repo
+        store, key = Cache(repo.common_dir, "origins"), " ".join([str(repo.head), *sorted(shallow_commits(repo))])
+        return store, key, store.get(key) or {}
+
+    def _cached_breaking(self, touch: Touch) -> tuple[Revision | None, str | None]:
+        store, key, known = self._store
+        if touch.written not in known:
+            revision, to = self._breaking(touch)
+            known[touch.written] = (revision and tuple(revision), to, self.history.left_out)
+            if len(known) <= 100:  # it is written whole each time
+                store.put(key, known)
+        fields, to, left_out = known[touch.written]
+        self._left_out = self._left_out or left_out
+        return Revision(*fields) if fields else None, to
+
+    def _breaking(self, touch: Touch) -> tuple[Revision | None, str | None]:
+        """The latest commit in which the touch stopped holding, and where that commit put its code."""
         path = self._committed.locate(touch.path).path
-        for revision, _ in zip(self.history.changing([path]), range(_MOST_VERSIONS), strict=False):
+        for revision in islice(self.history.changing([path]), _MOST_VERSIONS):
             for parent in revision.parents:
                 if self._prober(parent).probe(touch).status == "holds":
                     fate = self._tracer(parent, revision.oid).trace(touch)
                     if fate and fate.state in ("gone", "moved"):
-                        return revision, fate
+                        return revision, fate.to
         return None, None
 
     def _new_tracer(self, parent: str, child: str) -> Tracer:

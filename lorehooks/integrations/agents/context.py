@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lorehooks.base.text import printable
+from lorehooks.base.text import printable, shortened, size
 from lorehooks.reports.listing import learning_lines, stale_mark
 from lorehooks.search.recall import Recalled
 
@@ -10,11 +10,6 @@ _TITLE = 200
 _MARK_PART = 150
 _LEAST_BODY = 200
 _CLOSING_ROOM = 400
-
-
-def size(text: str) -> int:
-    """As Claude Code counts it: in UTF-16 units."""
-    return len(text.encode("utf-16-le", "replace")) // 2
 
 
 def fitted(heading: str, items: Sequence[Recalled], room: int, rest: str, unlisted: int = 0) -> tuple[str, int]:
@@ -31,30 +26,24 @@ def fitted(heading: str, items: Sequence[Recalled], room: int, rest: str, unlist
             break
         parts.append(short)
         room -= size(short) + 2
-    shortened = []
+    abridged = []
     for number, short in enumerate(parts):
         whole = "\n".join(printable(line, keep="\t") for line in learning_lines(items[number]))
         if size(whole) - size(short) <= room:
             parts[number], room = whole, room - size(whole) + size(short)
         else:
-            shortened.append(number)
-    for number in shortened:
+            abridged.append(number)
+    for number in abridged:
         if room > _LEAST_BODY:
-            start = _cut(printable(" ".join(items[number].body[:room].split())), room - 5)
+            start = shortened(printable(" ".join(items[number].body[:room].split())), room - 5)
             parts[number], room = f"{parts[number]}\n    {start}", room - 5 - size(start)
     left_out = len(items) - len(parts) + unlisted
-    closing = ["Some are shortened; `lorehooks show ID` prints one whole."] if shortened else []
-    closing += [f"{left_out} more did not fit; `{_cut(printable(rest), 250)}` lists them."] if left_out else []
+    closing = ["Some are shortened; `lorehooks show ID` prints one whole."] if abridged else []
+    closing += [f"{left_out} more did not fit; `{shortened(printable(rest), 250)}` lists them."] if left_out else []
     return "\n\n".join([heading, *parts, *closing]), len(parts)
 
 
 def _short(item: Recalled) -> str:
-    line = f"{_cut(printable(item.learning.title), _TITLE)} ({printable(item.learning.id)})"
+    line = f"{shortened(printable(item.learning.title), _TITLE)} ({printable(item.learning.id)})"
     mark = stale_mark(item, most=2, longest=_MARK_PART)
     return f"{line}\n  {printable(mark)}" if mark else line
-
-
-def _cut(text: str, room: int) -> str:
-    if size(text) <= room:
-        return text
-    return text.encode("utf-16-le", "replace")[: 2 * (room - 3)].decode("utf-16-le", "ignore") + "..."

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from lorehooks.base.errors import LoreError
+from lorehooks.base.text import size
 
 T = TypeVar("T")
 Event = dict[str, Any]
@@ -85,7 +86,7 @@ def _start(event: Event) -> str:
     def lessons() -> str:
         from lorehooks.integrations.agents.briefing import briefing
 
-        return briefing(event, LIMIT - len(learnings.encode("utf-16-le", "replace")) // 2)
+        return briefing(event, LIMIT - size(learnings))
 
     learnings = _attempt(standing, "")
     return "\n\n".join(filter(None, (learnings, _attempt(lessons, ""))))

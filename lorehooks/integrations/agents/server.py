@@ -27,7 +27,7 @@ from lorehooks.search import ask as search
 from lorehooks.search.recall import Recalled, learnings_on, recalled
 from lorehooks.workspace.arguments import find_place
 from lorehooks.workspace.audit import Workspace
-from lorehooks.workspace.locator import Origins
+from lorehooks.workspace.locator import Locator
 
 _INSTRUCTIONS = (
     "This repository's learnings: what its team decided, tried and ruled out, each tied to files and symbols. "
@@ -59,7 +59,7 @@ def why(path: str) -> CallToolResult:
     with _repository() as repo:
         workspace = Workspace(repo)
         learnings = learnings_on(workspace, *find_place(workspace, path))
-        items = recalled(workspace, learnings[:_MOST_LISTED], Origins(workspace))
+        items = recalled(workspace, learnings[:_MOST_LISTED], Locator(workspace))
     return _listing(items, f"No learning names {path}.", "lorehooks why PATH", unlisted=len(learnings) - len(items))
 
 

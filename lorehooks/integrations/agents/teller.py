@@ -3,12 +3,13 @@
 from collections.abc import Collection, Sequence
 
 from lorehooks.base.model import Learning
-from lorehooks.base.text import counted
+from lorehooks.base.text import counted, size
 from lorehooks.integrations.agents.conversation import Conversation
 from lorehooks.integrations.agents.watch import Watch
 from lorehooks.workspace.audit import Workspace
 
 _MOST_LISTED = 30
+_MOST_TRACED = 5
 _LEAST_ROOM = 1500
 _STANDING = "git grep -il '^standing: *true'"
 _REMOVED = (
@@ -45,11 +46,9 @@ class Teller:
         losses = {str(loss): loss[0] for loss in self._watch.lost(paths).items()}
         if not (targets := {losses[key] for key in self._conversation.claim(losses)}):
             return ""
-        from lorehooks.integrations.agents.whereabouts import paths_in_command
-
         learnings = self._workspace.lore.touching({path for path, _ in targets})
         hit = [each for each in learnings if any(touch.target in targets for touch in each.touches)]
-        text, shown = self._text(_REMOVED, hit, "lorehooks status", paths_in_command(self._workspace, command))
+        text, shown = self._text(_REMOVED, hit, "lorehooks status", command)
         self._conversation.claim(each.file for each in shown)
         return text
 
@@ -70,19 +69,22 @@ class Teller:
         return text
 
     def _text(
-        self, heading: str, learnings: Sequence[Learning], rest: str, hints: Sequence[str] = ()
+        self, heading: str, learnings: Sequence[Learning], rest: str, command: str = ""
     ) -> tuple[str, Sequence[Learning]]:
         if not learnings or self._room < _LEAST_ROOM:
             return "", []
-        from lorehooks.integrations.agents.context import fitted, size
+        from lorehooks.integrations.agents.context import fitted
         from lorehooks.search.recall import Recalled, recalled
 
         workspace, listed = self._workspace, learnings[:_MOST_LISTED]
         marked = {}
         if stale := self._watch.stale(listed)[0]:
-            from lorehooks.integrations.agents.whereabouts import Whereabouts
+            from lorehooks.integrations.agents.nearby import nearby
+            from lorehooks.workspace.locator import Locator
 
-            marked = {item.learning: item for item in recalled(workspace, stale, Whereabouts(workspace, hints))}
+            paths = [verdict.touch.path for verdict in workspace.unheld(stale)]
+            locator = Locator(workspace, nearby(workspace, paths, command), _MOST_TRACED)
+            marked = {item.learning: item for item in recalled(workspace, stale, locator)}
         items = [marked.get(each) or Recalled(each, workspace.lore.body(each), ()) for each in listed]
         text, count = fitted(heading, items, self._room, rest, len(learnings) - len(listed))
         self._room -= size(text) + 2

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from lorehooks.base.errors import LoreError
-from lorehooks.base.text import printable
+from lorehooks.base.text import printable, shortened
 from lorehooks.capture.findings import Finding, Ledger
 
 _LONGEST_NOTE = 400
@@ -44,8 +44,7 @@ def unfiled(event: dict[str, Any]) -> Unfiled:
 
 
 def clipped(text: str, most: int) -> str:
-    text = printable(text[: most + 1], keep="\n\t")
-    return text if len(text) <= most else text[: most - 1] + "…"
+    return shortened(printable(text[: most + 1], keep="\n\t"), most)
 
 
 def fitted(heading: str, lines: Sequence[str], room: int, rest: str) -> str:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from lorehooks.base.commands import quoted
 from lorehooks.base.model import Report
 from lorehooks.gate.check import check_each
 from lorehooks.gate.comparison import from_each
@@ -9,7 +10,6 @@ from lorehooks.git.snapshot import Commit
 from lorehooks.integrations.ci.changes import Change, fork_point
 from lorehooks.integrations.ci.clone import CannotFetch, Clone
 from lorehooks.reports.review import Branch, Review, group_of
-from lorehooks.reports.shell import quoted
 
 _HISTORY = 200  # commits, to tell who knows the code
 _RUNNERS = {"prek.toml": "prek", ".pre-commit-config.yaml": "pre-commit", ".pre-commit-config.yml": "prek"}

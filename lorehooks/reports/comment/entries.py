@@ -8,12 +8,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lorehooks.base.model import Learning, Problem, Site, Verdict, by_learning
+from lorehooks.base.text import shortened
 from lorehooks.reports import markdown
+from lorehooks.reports.branch_remedies import BranchRemedies
 from lorehooks.reports.comment.people import People
 from lorehooks.reports.markdown import code, link, text
 from lorehooks.reports.remedies import is_fixable
 from lorehooks.reports.review import Review, group_of
-from lorehooks.reports.steps import Steps
+from lorehooks.reports.wording import CUT_SHORT, capitalised, detail, how_changed, how_moved, name_of
 
 _MOST_FACTS = 10
 _LARGE_CHANGE = 5  # learnings
@@ -37,13 +39,13 @@ class Entry(NamedTuple):
 
 
 def sections(review: Review, people: People) -> dict[str, list[Entry] | list[str]]:
-    steps = Steps(review)
+    steps = BranchRemedies(review)
     refused = by_learning(verdict for verdict in review.report.verdicts if verdict.blocking)
 
     def described(verdicts: Sequence[Verdict]) -> Entry:
         excerpt = _excerpt(review.comparison.body(verdicts[0].learning))
         shown = steps.clearing(verdicts) if verdicts[0].blocking else []
-        blocks = [ShownStep(text(step.lead), markdown.fenced(step.commands, "sh")) for step in shown]
+        blocks = [ShownStep(text(capitalised(step.lead)), markdown.fenced(step.commands, "sh")) for step in shown]
         return _entry(review, verdicts)._replace(excerpt=excerpt, ask=people.to_ask(verdicts), steps=blocks)
 
     rewritten = [v for v in review.report.verdicts if group_of(v) == "repointed" and v.fate.state != "moved"]
@@ -74,7 +76,7 @@ def _entry(review: Review, verdicts: Sequence[Verdict]) -> Entry:
 
 def _headline(verdict: Verdict) -> str:
     fate, touch = verdict.fate, verdict.touch
-    name = code(".".join(fate.pinned or touch.symbol) or touch.path)
+    name = code(name_of(verdict))
     if fate.state == "moved":
         return f"{name} is now {code((fate.to or '').removeprefix(f'{touch.path}#'))}"
     words = {"gone": "was deleted", "changed": "changed", "unjudged": "cannot be checked", "stale": "was already gone"}
@@ -89,18 +91,15 @@ def _fact(review: Review, verdict: Verdict) -> str:
     if verdict.repointed_to:
         return f"now names {link(code(verdict.repointed_to), now)} in place of {was}"
     if fate.state == "moved":
-        remark = fate.detail.partition(f"{fate.to}; ")[2]
+        remark = how_moved(verdict)
         return f"{was} moved to {link(code(fate.to or ''), now)}" + (f"; {text(remark)}" if remark else "")
     if fate.state == "stale":
         return f"{written} is gone"
     if fate.state == "gone" and verdict.blocking:
-        return f"this {review.subject} deletes the {fate.kind} {was}"
+        return f"this {review.subject} deletes the {fate.kind} {was}" + f"; {CUT_SHORT}" * fate.is_cut_short
     if fate.state == "changed":
-        is_plain = fate.detail == f"{verdict.touch.path} changed"
-        name = f"`{'.'.join(fate.pinned)}` "
-        if is_plain or fate.detail.startswith(name):
-            return f"{link(written, now)} {'changed' if is_plain else text(fate.detail.removeprefix(name))}"
-    return f"{link(written, now)}: {text(fate.detail)}"
+        return f"{link(written, now)} {text(how_changed(verdict))}"
+    return f"{link(written, now)}: {text(detail(verdict))}"
 
 
 def _excerpt(body: str) -> str:
@@ -146,8 +145,8 @@ def diagram(review: Review) -> str:
     lines = ["flowchart LR"]
     for verdict in arrows[:_MOST_ARROWS]:
         path, learning = verdict.touch.path, verdict.learning
-        shortened = path if len(path) <= 60 else "…" + path[-59:]
-        source = f"f{files.setdefault(path, len(files))}[{markdown.diagram_label(shortened)}]"
+        label = markdown.diagram_label(shortened(path, 60, keep_end=True))
+        source = f"f{files.setdefault(path, len(files))}[{label}]"
         target = f"l{learnings.setdefault(learning.file, len(learnings))}({markdown.diagram_label(learning.title)})"
         lines.append(f"  {source} {'==>' if verdict.blocking else '-.->'}|{verdict.fate.state}| {target}")
     if arrows[_MOST_ARROWS:]:

@@ -6,10 +6,11 @@ from typing import Literal, NamedTuple
 
 from lorehooks.base.model import Site, Verdict, by_learning
 from lorehooks.base.text import printable
-from lorehooks.reports import remedies
+from lorehooks.reports.branch_remedies import BranchRemedies
 from lorehooks.reports.markdown import one_line
+from lorehooks.reports.remedies import Remedy, remedies
 from lorehooks.reports.review import Review, group_of
-from lorehooks.reports.steps import Step, Steps
+from lorehooks.reports.wording import capitalised, detail
 
 Level = Literal["error", "warning", "note"]
 
@@ -44,25 +45,24 @@ def diagnostics(review: Review) -> list[Diagnostic]:
 
 
 def _of_verdicts(review: Review) -> Iterator[Diagnostic]:
-    steps = Steps(review)
+    steps = BranchRemedies(review)
     for verdicts in by_learning(verdict for verdict in review.report.verdicts if verdict.blocking):
         clearing = steps.clearing(verdicts)
         yield from (_diagnostic(review, each, each.fate.state, "error", clearing) for each in verdicts)
     for verdict in sorted(review.report.verdicts, key=lambda verdict: not verdict.in_change):
         group = None if verdict.blocking else group_of(verdict)
         if group == "stale":
-            step = Step("Record what is true now", [remedies.replace_command(verdict.learning)])
-            yield _diagnostic(review, verdict, group, "warning", [step])
+            yield _diagnostic(review, verdict, group, "warning", remedies([verdict])[:1])
         elif group in ("changed", "unjudged"):
             yield _diagnostic(review, verdict, group, "note", [])
 
 
-def _diagnostic(review: Review, verdict: Verdict, rule: str, level: Level, steps: list[Step]) -> Diagnostic:
+def _diagnostic(review: Review, verdict: Verdict, rule: str, level: Level, steps: list[Remedy]) -> Diagnostic:
     learning, fate = verdict.learning, verdict.fate
     about = f'"{one_line(learning.title, 200)}" ({learning.id})'
-    lines = [f"{fate.detail}; re-read {about}." if rule == "changed" else f"{about}: {fate.detail}."]
+    lines = [f"{detail(verdict)}; re-read {about}." if rule == "changed" else f"{about}: {detail(verdict)}."]
     for step in steps:
-        lines += [f"{step.lead}:", *(f"    {command}" for command in step.commands)]
+        lines += [f"{capitalised(step.lead)}:", *(f"    {command}" for command in step.commands)]
     site = fate.now if rule == "changed" and fate.now else _touch_site(review, verdict)
     fingerprint = _fingerprint(rule, learning.id, verdict.touch.written)
     return Diagnostic(rule, level, site, [printable(line) for line in lines], fingerprint)

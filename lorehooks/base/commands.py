@@ -1,0 +1,28 @@
+"""Shell commands that messages print. Whatever comes from a learning is quoted."""
+
+import os
+from itertools import groupby
+
+from lorehooks.base.text import printable
+
+
+def quoted(word: str) -> str:
+    """One word for a POSIX shell. What a terminal must not be sent is left for `printf` to make."""
+    import shlex  # only a message needs it
+
+    if printable(word) == word:
+        return shlex.quote(word)
+    pieces = []
+    for is_safe, characters in groupby(word, lambda character: printable(character) == character):
+        piece = "".join(characters)
+        octal = "".join(f"\\{byte:03o}" for byte in os.fsencode(piece))
+        pieces.append(shlex.quote(piece) if is_safe else f"\"$(printf '{octal}')\"")
+    return "".join(pieces)
+
+
+def successor_command(*ids: str) -> str:
+    return "lorehooks note " + " ".join(f"--replaces {quoted(id)}" for id in ids)
+
+
+def retire_command(id: str) -> str:
+    return f'{successor_command(id)} --retire "<reason>"'
