@@ -8,6 +8,8 @@ from hypothesis import HealthCheck, settings
 
 from tests.sandbox import GATEWAY, PROJECT, Sandbox
 
+pytest_plugins = ["tests.recalling"]
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

@@ -5,7 +5,7 @@ from typing import Any
 
 from lorehooks.base.errors import LoreError
 from lorehooks.capture.projects import LESSONS_FILE, project_root
-from lorehooks.integrations.agents.unfiled import clipped, fitted, unfiled, working_folder
+from lorehooks.integrations.agents.open_findings import clipped, fitted, unfiled, working_folder
 
 _LONGEST_LESSON = 1000
 

@@ -15,7 +15,7 @@ from lorehooks.integrations.agents.conversation import Conversation
 from lorehooks.workspace.audit import Workspace
 
 if TYPE_CHECKING:
-    from lorehooks.integrations.agents.teller import Teller
+    from lorehooks.integrations.agents.delivery import Delivery
 
 Event = dict[str, Any]
 
@@ -29,8 +29,8 @@ def on_start(event: Event, room: int) -> str:
         conversation = Conversation(workspace.repo.git_dir, event)
         if event.get("source") in ("startup", "clear", "compact"):
             conversation.restart()
-        with _teller(workspace, conversation, room) as teller:
-            return teller.overview()
+        with _delivery(workspace, conversation, room) as delivery:
+            return delivery.overview()
 
 
 def on_prompt(event: Event, room: int) -> str:
@@ -43,8 +43,8 @@ def on_prompt(event: Event, room: int) -> str:
         matches = strong_matches(workspace.lore, event.get("prompt") or "", _MOST_FOR_A_PROMPT)
         if not (new := [each for each in matches if not conversation.knows(each.file)]):
             return ""
-        with _teller(workspace, conversation, room) as teller:
-            return teller.learnings("This team's learnings that may bear on the prompt:", new, "lorehooks ask WORDS")
+        with _delivery(workspace, conversation, room) as delivery:
+            return delivery.learnings("This team's learnings that may bear on the prompt:", new, "lorehooks ask WORDS")
 
 
 def on_file(event: Event, file: str, room: int, *, is_edit: bool) -> str:
@@ -66,17 +66,17 @@ def on_file(event: Event, file: str, room: int, *, is_edit: bool) -> str:
         learnings = learnings_on(workspace, Touch(path, path))
         if not is_edit and all(conversation.knows(each.file) for each in learnings):
             return ""
-        with _teller(workspace, conversation, room) as teller:
-            removed = teller.removals(workspace.lore.touched_paths([path])) if is_edit else ""
-            return "\n\n".join(filter(None, (removed, teller.learnings_on(path, learnings))))
+        with _delivery(workspace, conversation, room) as delivery:
+            removed = delivery.removals(workspace.lore.touched_paths([path])) if is_edit else ""
+            return "\n\n".join(filter(None, (removed, delivery.learnings_on(path, learnings))))
 
 
 def on_shell(event: Event, room: int) -> str:
     with _checkout(_folder(event)) as workspace:
         if not workspace:
             return ""
-        with _teller(workspace, Conversation(workspace.repo.git_dir, event), room) as teller:
-            return teller.removals(None, (event.get("tool_input") or {}).get("command") or "")
+        with _delivery(workspace, Conversation(workspace.repo.git_dir, event), room) as delivery:
+            return delivery.removals(None, (event.get("tool_input") or {}).get("command") or "")
 
 
 def _folder(event: Event) -> str:
@@ -101,9 +101,9 @@ def _checkout(folder: str) -> Iterator[Workspace | None]:
 
 
 @contextmanager
-def _teller(workspace: Workspace, conversation: Conversation, room: int) -> Iterator["Teller"]:
-    from lorehooks.integrations.agents.teller import Teller
+def _delivery(workspace: Workspace, conversation: Conversation, room: int) -> Iterator["Delivery"]:
+    from lorehooks.integrations.agents.delivery import Delivery
     from lorehooks.integrations.agents.watch import Watch
 
     with Watch(workspace) as watch:
-        yield Teller(workspace, watch, conversation, room)
+        yield Delivery(workspace, watch, conversation, room)

@@ -19,7 +19,7 @@ from lorehooks.gate import check as gate
 from lorehooks.gate.comparison import ranged, staged
 from lorehooks.gate.unstaged import with_unstaged
 from lorehooks.git.repo import Repo
-from lorehooks.integrations.agents.context import fitted
+from lorehooks.integrations.agents.formatting import fitted
 from lorehooks.reports.json_report import report_data, saved_data
 from lorehooks.reports.listing import NO_MATCH, listing_data, stale_mark
 from lorehooks.reports.terminal import Occasion, check_lines

@@ -10,7 +10,7 @@ from lorehooks.base.text import counted, printable
 from lorehooks.capture.lessons.reminder import end_turn
 from lorehooks.capture.projects import LESSONS_FILE, project_root
 from lorehooks.capture.state_files import clear_mark, mark_path, read_mark, set_mark
-from lorehooks.integrations.agents.unfiled import Unfiled, fitted, unfiled, working_folder
+from lorehooks.integrations.agents.open_findings import Unfiled, fitted, unfiled, working_folder
 
 _MOST_REFUSALS = 3
 _LISTING_ROOM = 7000  # Claude Code turns a message of over 10,000 characters into a file

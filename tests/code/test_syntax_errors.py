@@ -1,0 +1,126 @@
+"""Beside a syntax error, a declaration holds by its header and by nothing else."""
+
+import pytest
+
+from lorehooks.base.touches import parse_name
+from lorehooks.code.headers import is_hidden
+from lorehooks.code.outline import Outline
+from tests.code.sample import SAMPLES
+
+every_sample = pytest.mark.parametrize("sample", SAMPLES, ids=repr)
+
+
+@every_sample
+@pytest.mark.parametrize("error", ["broken(((", "}", "if (x) {", '"""', '"', "x = [1,"])
+def test_an_error_on_any_line_loses_no_declaration(sample, error):
+    old, lines = sample.outline(), sample.text().split("\n")
+    for row in range(1, len(lines)):
+        new = sample.outline("\n".join([*lines[:row], error, *lines[row:]]))
+        missing = [name for name in old.declarations if name not in new.declarations]
+        assert not new.has_error or [name for name in missing if not is_hidden(name, old, new)] == [], row
+
+
+@every_sample
+def test_a_call_or_a_comment_excuses_no_deletion(sample):
+    old = sample.outline()
+    comments = "".join(f"{sample.line_comment} {line}\n" for line in sample.text().split("\n"))
+    for name in sample.kinds:
+        word = name[-1]
+        calls = f"  {word}(2);\n  return {word}(2) + f(1, {word}, 2);\n" if word.isidentifier() else ""
+        new = sample.outline(f"{sample.text(without=name)}broken(((\n{calls}{comments}")
+        assert new.has_error
+        assert not is_hidden(name, old, new), name
+
+
+# The file, the name, the code before, its header edited and broken, and its deletion beside an error.
+CASES = [
+    ("a.py", "settle", "def settle(a):\n  pass\n", "def (:\nasync def settle(b, (:", "def broken(:\n  return settle()"),
+    ("a.py", "LIMIT", "LIMIT = 1\n", "x = (\nLIMIT: int = [\n", 'def f(:\n  g(LIMIT=1)\n"""\nLIMIT = 1\n"""\n'),
+    (
+        "a.py",
+        "A.close",
+        "class A:\n  def close(a): pass\nclass B:\n  def close(a): pass\n",
+        "class A:\n  def close(a, (:\nclass B:\n  def close(a): pass\n",
+        "class A:\n  pass\nclass B:\n  def close(a): pass\ndef broken(:\n",
+    ),
+    ("a.js", "settle", "function settle(a) {}", "f(((\nconst settle = async (a => {", "f(((\nsettle(function () {})"),
+    (
+        "a.ts",
+        "A.f",
+        "class A { f(a) {} }",
+        "class A {{ (\n static f<T>(\n a\n): T {",
+        "class A { g(( { this.f(1)\n f(2)",
+    ),
+    (
+        "a.go",
+        "Settle",
+        "package a\nfunc Settle() {}",
+        "package a\nfunc Settle[T any(",
+        "package a\nvar a = new(Settle() + 1)",
+    ),
+    ("a.rs", "settle", "fn settle() {}", "pub async fn\nsettle<T(( {", "fn f(( { settle(); }"),
+    ("A.java", "A.f", "class A { int f() {} }", "class A { List<B>\n f(int a, ( {", "class A { g(( { return f(1); } }"),
+    ("a.kt", "settle", "fun settle() {}", "f(((\nfun <T> settle(a: ((", "fun f(( { settle() }"),
+    ("a.cs", "A.F", "class A { int F() => 1; }", "class A { Task<int> F<T>(( {", "class A { G(( { await F(); } }"),
+    (
+        "a.c",
+        "settle",
+        "int settle(void) {}",
+        "f(((\nstatic char *\nsettle(int a, ( {",
+        "int f(( { return a * settle(); }",
+    ),
+    ("a.c", "MOST", "#define MOST 1\nint a b c;\n", "f(((\n# define MOST (2\n", "int a b d;\nint e[MOST];\n"),
+    ("a.c", "job", "struct job { int a; };", "f(((\nstruct job\n{ int ((", "f(((\nstruct job *next;"),
+    ("a.cc", "A.f", "void A::f() {}", "g(((\nconst B &A::f(( {", "void A::g(( { a->f(); A::f(); }"),
+    ("a.rb", "settle", "def settle; end", "f(((\ndef self.settle(a, (", "def f((\n  settle(1)\nend"),
+    ("a.php", "settle", "<?php function settle() {}", "<?php f((( function &settle((", "<?php f((( settle();"),
+    ("a.sh", "settle", "settle() { :; }", "f(((\nfunction settle {", "if then ((\nsettle now\n"),
+]
+
+
+@pytest.mark.parametrize(("path", "symbol", "before", "edited", "deleted"), CASES)
+def test_an_edited_header_holds_and_a_deleted_one_is_refused(repo, path, symbol, before, edited, deleted):
+    assert parse_name(symbol) in Outline(path, before.encode()).declarations
+    repo.write(path, before)
+    repo.learn("l-aaaaaa01", f"{path}#{symbol}")
+    repo.commit()
+    repo.write(path, edited)
+    assert repo.check()["ok"]
+    repo.write(path, deleted)
+    assert repo.states() == {f"{path}#{symbol}": "gone!"}
+
+
+def test_a_declaration_that_was_already_hidden_needs_its_header_too(repo):
+    hidden = "def settle(a, (:\n"
+    assert not Outline("a.py", hidden.encode()).declarations
+    repo.write("a.py", hidden)
+    repo.learn("l-aaaaaa01", "a.py#settle")
+    repo.commit()
+    repo.write("a.py", "def settle(b, (:\n")
+    assert repo.states() == {}
+    repo.write("a.py", "def broken(:\n    return settle()\n")
+    assert repo.states() == {"a.py#settle": "gone!"}
+
+
+def test_a_move_out_of_a_broken_file_that_still_calls_it_is_followed(repo):
+    settle = "def settle(order):\n    return order.total - order.paid\n"
+    repo.write("a.py", settle)
+    repo.learn("l-aaaaaa01", "a.py#settle")
+    repo.commit()
+    repo.write("a.py", "def broken(:\n    return settle()\n")
+    repo.write("b.py", settle)
+    assert [verdict["to"] for verdict in repo.check()["verdicts"]] == ["b.py#settle"]
+
+
+def test_a_field_that_went_to_another_type_is_not_hidden():
+    old = Outline("a.c", b"struct a { int n; int flags; };")
+    new = Outline("a.c", b"struct a { int n; };\nstruct b { int flags; };\nint x y z;")
+    assert new.has_error
+    assert not is_hidden(("a", "flags"), old, new)
+
+
+def test_a_local_that_is_written_like_a_field_neither_hides_nor_excuses_it():
+    function = b"void f() {\n  int n;\n}\n"
+    old = Outline("a.c", function + b"struct a {\n  int n;\n};")
+    assert is_hidden(("a", "n"), old, Outline("a.c", function + b"g(((\nstruct a {\n  int n;\n};"))
+    assert not is_hidden(("a", "n"), old, Outline("a.c", b"g(((\n" + function + b"struct a {\n};"))
