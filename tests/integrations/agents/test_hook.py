@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from lorehooks.integrations.agents import watch, whereabouts
+from lorehooks.integrations.agents import nearby, watch
 from lorehooks.integrations.agents.events import on_shell, on_start
 from tests.recalling import MARK, Agent
 from tests.sandbox import GATEWAY, GATEWAY_WITHOUT_RETRY, Sandbox
@@ -101,14 +101,14 @@ def test_a_move_says_where_to_before_and_after_it_is_committed(guarded):
 
 
 def test_a_large_checkout_follows_a_move_to_where_the_command_says(guarded, monkeypatch):
-    monkeypatch.setattr(whereabouts, "_LARGE_INDEX", 0)
+    monkeypatch.setattr(nearby, "_LARGE_INDEX", 0)
     guarded.run("sh", "-c", command := "mkdir pay && mv gateway.py 'pay/'", code=0)
     told = on_shell({"cwd": str(guarded.root), "tool_input": {"command": command}}, 9000)
     assert "(now pay/gateway.py#Gateway.retry)" in told
 
 
 def test_a_large_checkout_follows_a_move_within_a_folder(guarded, monkeypatch):
-    monkeypatch.setattr(whereabouts, "_LARGE_INDEX", 0)
+    monkeypatch.setattr(nearby, "_LARGE_INDEX", 0)
     guarded.git("mv", "gateway.py", "card.py")
     assert "(now card.py#Gateway.retry)" in on_shell({"cwd": str(guarded.root)}, 9000)
 
