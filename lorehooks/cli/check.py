@@ -2,8 +2,9 @@ import click
 
 from lorehooks.base.model import Report
 from lorehooks.cli.options import format_option
+from lorehooks.gate.change import Checked
 from lorehooks.git.repo import Repo
-from lorehooks.integrations.git_hook import Checked, check_change, check_push, say_report
+from lorehooks.integrations.git_hook import check_change, check_push, say_report
 from lorehooks.reports.console import say, say_json, warn
 from lorehooks.reports.json_report import report_data
 

@@ -3,21 +3,12 @@
 import os
 import stat
 import sys
-from typing import NamedTuple
 
 from lorehooks.base.errors import LoreError
-from lorehooks.base.model import Report
-from lorehooks.gate.check import check, check_each
-from lorehooks.gate.comparison import Comparison, pushed, ranged, staged
+from lorehooks.gate.change import Checked, check_staged_or_range
+from lorehooks.gate.check import check_each
+from lorehooks.gate.comparison import pushed
 from lorehooks.git.repo import Repo
-from lorehooks.git.snapshot import Commit
-
-
-class Checked(NamedTuple):
-    comparison: Comparison
-    report: Report
-    subject: str  # commit, push or change
-    from_ref: str | None = None
 
 
 def run_check() -> int:
@@ -33,16 +24,7 @@ def check_change(
     """The given range; else the one that pre-commit was given; else what is being committed."""
     if not from_ref and os.environ.get("PRE_COMMIT"):
         from_ref, to_ref = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
-    if from_ref:
-        comparison = ranged(repo, from_ref, to_ref or "HEAD")
-        return Checked(comparison, check(comparison, everything=everything), "change", from_ref)
-    comparison = staged(repo)
-    report = check(comparison, everything=everything)
-    if not report.ok:
-        from lorehooks.gate.unstaged import with_unstaged
-
-        report = with_unstaged(report, comparison)
-    return Checked(comparison, report, "commit")
+    return check_staged_or_range(repo, from_ref, to_ref, everything=everything)
 
 
 def check_push(repo: Repo, *, everything: bool = False) -> list[Checked]:
@@ -81,12 +63,8 @@ def say_report(checked: Checked, *, whole: bool = False) -> None:
     from lorehooks.reports.console import say
     from lorehooks.reports.terminal import Occasion, check_lines
 
-    after = comparison.after
-    if isinstance(after, Commit):
-        occasion = Occasion(subject, comparison.before.treeish[:10], after.treeish[:10], from_ref, _skip(subject))
-    else:
-        lists_paths = os.path.basename(os.environ.get("GIT_INDEX_FILE", "")).startswith("next-index-")
-        occasion = Occasion(subject, "HEAD", "the staged changes", None, _skip(subject), lists_paths)
+    lists_paths = subject == "commit" and os.path.basename(os.getenv("GIT_INDEX_FILE", "")).startswith("next-index-")
+    occasion = Occasion(subject, *checked.side_names(), from_ref, _skip(subject), lists_paths)
     say(check_lines(report, occasion, comparison.body, whole=whole))
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from lorehooks.capture.lessons.file import LessonFile
 from lorehooks.integrations.agents.briefing import briefing
+from lorehooks.integrations.agents.event import AgentEvent
 from tests.capture.events import context, edit, send, stop
 from tests.sandbox import PROJECT, Sandbox
 
@@ -107,7 +108,7 @@ def test_the_file_is_injected(repo, name):
 def test_the_newest_lessons_fit_the_room(repo, room):
     repo.write(FILE, "".join(f"- [{year}-01-01 00:00] mistake {year} → fix\n" for year in range(1500, 2000)))
     repo.write(".git/lorehooks/findings.jsonl", '{"note": "unfiled"}\n' * 500)
-    text = briefing({"cwd": str(repo.root)}, room)
+    text = briefing(AgentEvent("start", str(repo.root)), room)
     assert len(text) <= room
     assert ("mistake 1999" in text and "findings" in text) == (room >= 400)
     assert "mistake 1500" not in text

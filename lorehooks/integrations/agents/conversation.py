@@ -5,7 +5,8 @@ import os
 import time
 import zlib
 from collections.abc import Iterable
-from typing import Any
+
+from lorehooks.integrations.agents.event import AgentEvent
 
 _KEPT_SECONDS = 30 * 86400  # as long as Claude Code keeps a conversation
 
@@ -13,12 +14,12 @@ _KEPT_SECONDS = 30 * 86400  # as long as Claude Code keeps a conversation
 class Conversation:
     """A subagent has its own context, so it is a conversation of its own. With no id, nothing is remembered."""
 
-    def __init__(self, git_dir: str, event: dict[str, Any]) -> None:
+    def __init__(self, git_dir: str, event: AgentEvent) -> None:
         self._folder = os.path.join(git_dir, "lorehooks", "conversations")
-        identity = f"{event.get('session_id')}-{event.get('agent_id') or ''}"
+        identity = f"{event.session}-{event.subagent}"
         name = "".join(c for c in identity if c.isascii() and c.isalnum())[:80]
         checksum = zlib.crc32(ascii(identity).encode())
-        self._file = os.path.join(self._folder, f"{name}-{checksum:08x}") if event.get("session_id") else None
+        self._file = os.path.join(self._folder, f"{name}-{checksum:08x}") if event.session else None
         self._claims = self._read()
 
     def knows(self, key: str) -> bool:

@@ -1,10 +1,13 @@
 """Send each learning once per conversation, within the hook's size limit."""
 
+import shlex
 from collections.abc import Collection, Sequence
+from functools import cached_property
 
 from lorehooks.base.model import Learning
 from lorehooks.base.text import counted, size
 from lorehooks.integrations.agents.conversation import Conversation
+from lorehooks.integrations.agents.nearby import nearby
 from lorehooks.integrations.agents.watch import Watch
 from lorehooks.workspace.audit import Workspace
 
@@ -20,11 +23,23 @@ _REMOVED = (
 
 
 class Delivery:
-    def __init__(self, workspace: Workspace, watch: Watch, conversation: Conversation, room: int) -> None:
+    """Use it in a `with` block, which saves what was seen on disk for the next hook."""
+
+    def __init__(self, workspace: Workspace, conversation: Conversation, room: int) -> None:
         self._workspace = workspace
-        self._watch = watch
         self._conversation = conversation
         self._room = room
+
+    @cached_property
+    def _watch(self) -> Watch:
+        return Watch(self._workspace)
+
+    def __enter__(self) -> "Delivery":
+        return self
+
+    def __exit__(self, failure: object, *details: object) -> None:
+        if "_watch" in vars(self) and not failure:
+            self._watch.save()
 
     def overview(self) -> str:
         """The standing learnings, and how many of all may be stale."""
@@ -53,8 +68,6 @@ class Delivery:
         return text
 
     def learnings_on(self, path: str, learnings: Sequence[Learning]) -> str:
-        import shlex
-
         return self.learnings(f"This team's learnings on {path}:", learnings, f"lorehooks why {shlex.quote(path)}")
 
     def learnings(self, heading: str, learnings: Sequence[Learning], rest: str) -> str:
@@ -73,13 +86,13 @@ class Delivery:
     ) -> tuple[str, Sequence[Learning]]:
         if not learnings or self._room < _LEAST_ROOM:
             return "", []
+        # Most events have nothing to show, and stop above.
         from lorehooks.integrations.agents.formatting import fitted
         from lorehooks.search.recall import Recalled, recalled
 
         workspace, listed = self._workspace, learnings[:_MOST_LISTED]
         marked = {}
         if stale := self._watch.stale(listed)[0]:
-            from lorehooks.integrations.agents.nearby import nearby
             from lorehooks.workspace.locator import Locator
 
             paths = [verdict.touch.path for verdict in workspace.unheld(stale)]

@@ -1,18 +1,18 @@
 """The open findings of a conversation, as an agent is told of them."""
 
-import os
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from lorehooks.base.errors import LoreError
 from lorehooks.base.text import printable, shortened
 from lorehooks.capture.findings import Finding, Ledger
+from lorehooks.integrations.agents.event import AgentEvent
 
 _LONGEST_NOTE = 400
 _COUNT_ROOM = 80
 
 
-class Unfiled(NamedTuple):
+class OpenFindings(NamedTuple):
     findings: list[tuple[Finding, str]]  # each with its folder, if that is not where the agent is
     failures: list[str]  # why a ledger could not be read
 
@@ -23,21 +23,15 @@ class Unfiled(NamedTuple):
         ]
 
 
-def working_folder(event: dict[str, Any]) -> str:
-    folder = event.get("cwd")
-    return folder if isinstance(folder, str) and folder else os.curdir
-
-
-def unfiled(event: dict[str, Any]) -> Unfiled:
+def open_findings(event: AgentEvent) -> OpenFindings:
     """Also those of the project where it started, or a `cd` would get an agent past the gate."""
-    result, seen = Unfiled([], []), set()
-    here = working_folder(event)
-    for folder in (here, os.environ.get("CLAUDE_PROJECT_DIR") or here):
+    result, seen = OpenFindings([], []), set()
+    for folder in (event.folder, event.project or event.folder):
         try:
             ledger = Ledger(folder)
             if ledger.path not in seen:
                 seen.add(ledger.path)
-                result.findings.extend((finding, "" if folder == here else folder) for finding in ledger.open())
+                result.findings.extend((finding, "" if folder == event.folder else folder) for finding in ledger.open())
         except (LoreError, OSError) as error:
             result.failures.append(str(error))
     return result

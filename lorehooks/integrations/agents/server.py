@@ -15,9 +15,7 @@ from lorehooks.base.model import DECIDED, RULED_OUT, WATCH_OUT
 from lorehooks.base.text import printable
 from lorehooks.edit.compose import Note
 from lorehooks.edit.save import write_note
-from lorehooks.gate import check as gate
-from lorehooks.gate.comparison import ranged, staged
-from lorehooks.gate.unstaged import with_unstaged
+from lorehooks.gate.change import check_staged_or_range
 from lorehooks.git.repo import Repo
 from lorehooks.integrations.agents.formatting import fitted
 from lorehooks.reports.json_report import report_data, saved_data
@@ -69,16 +67,13 @@ def check(from_ref: str = "") -> CallToolResult:
     Only what is staged counts, so `git add` first. With `from_ref`, it checks the commits since that ref instead.
     """
     with _repository() as repo:
-        comparison = ranged(repo, from_ref) if from_ref else staged(repo)
-        report = gate.check(comparison)
-        if from_ref:
-            occasion = Occasion("change", comparison.before.treeish[:10], "HEAD", from_ref)
-            passed = f"The commits since {from_ref} pass."
-        else:
-            report = report if report.ok else with_unstaged(report, comparison)
-            occasion = Occasion("commit", "HEAD", "the staged changes")
-            passed = "The staged changes pass." if comparison.changes else "Nothing is staged, so nothing was checked."
-        lines = [*check_lines(report, occasion, comparison.body), *([passed] if report.ok else [])]
+        checked = check_staged_or_range(repo, from_ref)
+        comparison, report = checked.comparison, checked.report
+        lines = list(check_lines(report, Occasion(checked.subject, *checked.side_names(), from_ref), comparison.body))
+    if report.ok and from_ref:
+        lines.append(f"The commits since {from_ref} pass.")
+    elif report.ok:
+        lines.append("The staged changes pass." if comparison.changes else "Nothing is staged, so nothing was checked.")
     return _result(lines, report_data(report) | {"message": "\n".join(map(printable, lines))})
 
 

@@ -1,46 +1,36 @@
 """The Stop event: the findings gate and the lesson reminder, in one message."""
 
-import json
-import sys
+import shlex
 import zlib
-from typing import Any
 
 from lorehooks.base.errors import LoreError
 from lorehooks.base.text import counted, printable
 from lorehooks.capture.lessons.reminder import end_turn
 from lorehooks.capture.projects import LESSONS_FILE, project_root
 from lorehooks.capture.state_files import clear_mark, mark_path, read_mark, set_mark
-from lorehooks.integrations.agents.open_findings import Unfiled, fitted, unfiled, working_folder
+from lorehooks.integrations.agents.event import AgentEvent, Reply
+from lorehooks.integrations.agents.open_findings import OpenFindings, fitted, open_findings
 
 _MOST_REFUSALS = 3
 _LISTING_ROOM = 7000  # Claude Code turns a message of over 10,000 characters into a file
 _REST = "`lorehooks findings list`"
 
 
-def answer_stop(event: dict[str, Any]) -> int:
-    """Print the Stop hook's whole answer, and return its exit status."""
-    conversation, continuing = str(event.get("session_id")), bool(event.get("stop_hook_active"))
-    found = unfiled(event)
-    reminder = _reminder(end_turn(conversation, may_ask=not continuing), working_folder(event))
-    if _refuses(conversation, found, continuing):
-        # Claude Code reads UTF-8, whatever the locale.
-        sys.stderr.buffer.write("\n\n".join(filter(None, [_refusal(found), reminder])).encode() + b"\n")
-        return 2
+def answer_stop(event: AgentEvent) -> Reply:
+    found = open_findings(event)
+    reminder = _reminder(end_turn(event.session, may_ask=not event.is_continuing), event.folder)
+    if _refuses(event, found):
+        return Reply(refusal="\n\n".join(filter(None, [_refusal(found), reminder])))
     notices = [f"lorehooks could not check for open findings: {printable(cause)}" for cause in found.failures]
     if found.findings:
         heading = f"lorehooks let the agent stop with {counted(len(found.findings), 'finding')} still open:"
         notices += [fitted(heading, found.lines(), _LISTING_ROOM, _REST), "Open findings are shown at the next start."]
-    answer: dict[str, object] = {"systemMessage": "\n".join(notices)} if notices else {}
-    if reminder:
-        answer["hookSpecificOutput"] = {"hookEventName": "Stop", "additionalContext": reminder}
-    if answer:
-        print(json.dumps(answer))
-    return 0
+    return Reply(context=reminder, notice="\n".join(notices))
 
 
-def _refuses(conversation: str, found: Unfiled, continuing: bool) -> bool:
+def _refuses(event: AgentEvent, found: OpenFindings) -> bool:
     """Counts the refusal. Having let go, it stays so until the findings or the conversation change."""
-    mark = mark_path("refused", conversation)
+    mark = mark_path("refused", event.session)
     if not found.findings:
         clear_mark(mark)
         return False
@@ -51,11 +41,11 @@ def _refuses(conversation: str, found: Unfiled, continuing: bool) -> bool:
     try:
         set_mark(mark, " ".join([these] * (earlier + 1)))
     except LoreError:
-        return not continuing  # refusals that cannot be counted would never end
+        return not event.is_continuing  # refusals that cannot be counted would never end
     return True
 
 
-def _refusal(found: Unfiled) -> str:
+def _refusal(found: OpenFindings) -> str:
     heading = f"Not finished: {counted(len(found.findings), 'finding')} still open."
     number = found.findings[0][0].number
     elsewhere = any(folder for _, folder in found.findings)
@@ -76,8 +66,6 @@ def _refusal(found: Unfiled) -> str:
 def _reminder(roots: list[str], folder: str) -> str:
     if not roots:
         return ""
-    import shlex
-
     here = project_root(folder)
     command = 'lorehooks lessons add "<what went wrong>" "<what to do instead>"'
     lines = [

@@ -27,8 +27,6 @@ _SECONDS = 3
 
 
 class Watch:
-    """Use it in a `with` block, which saves what it saw for the next hook."""
-
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._cache = Cache(workspace.repo.git_dir, "watch")
@@ -42,11 +40,8 @@ class Watch:
         self._deadline = time.monotonic() + _SECONDS
         self._is_changed = False
 
-    def __enter__(self) -> "Watch":
-        return self
-
-    def __exit__(self, failure: object, *details: object) -> None:
-        if self._is_changed and not failure:
+    def save(self) -> None:
+        if self._is_changed:
             self._cache.put(_KEY, (self._stamps, self._missing, self._due, self._lost, self._head))
 
     def lost(self, paths: Collection[str] | None = None) -> dict[Target, int]:

@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from lorehooks.integrations.agents import nearby, watch
-from lorehooks.integrations.agents.events import on_shell, on_start
+from lorehooks.integrations.agents.advice import advice
+from lorehooks.integrations.agents.event import AgentEvent
 from tests.recalling import MARK, Agent
 from tests.sandbox import GATEWAY, GATEWAY_WITHOUT_RETRY, Sandbox
 
@@ -103,21 +104,21 @@ def test_a_move_says_where_to_before_and_after_it_is_committed(guarded):
 def test_a_large_checkout_follows_a_move_to_where_the_command_says(guarded, monkeypatch):
     monkeypatch.setattr(nearby, "_LARGE_INDEX", 0)
     guarded.run("sh", "-c", command := "mkdir pay && mv gateway.py 'pay/'", code=0)
-    told = on_shell({"cwd": str(guarded.root), "tool_input": {"command": command}}, 9000)
+    told = advice(AgentEvent("shell", str(guarded.root), text=command), 9000)
     assert "(now pay/gateway.py#Gateway.retry)" in told
 
 
 def test_a_large_checkout_follows_a_move_within_a_folder(guarded, monkeypatch):
     monkeypatch.setattr(nearby, "_LARGE_INDEX", 0)
     guarded.git("mv", "gateway.py", "card.py")
-    assert "(now card.py#Gateway.retry)" in on_shell({"cwd": str(guarded.root)}, 9000)
+    assert "(now card.py#Gateway.retry)" in advice(AgentEvent("shell", str(guarded.root)), 9000)
 
 
 def test_a_start_that_runs_out_of_time_gives_no_false_count(stale, monkeypatch):
     stale.learn("l-bbbbbb02", "gone.txt")
     Agent(stale).shell()
     monkeypatch.setattr(watch, "_SECONDS", -1)
-    assert "At least 1 learning may be stale" in on_start({"cwd": str(stale.root)}, 9000)
+    assert "At least 1 learning may be stale" in advice(AgentEvent("start", str(stale.root)), 9000)
 
 
 def test_it_sees_learnings_change_on_disk(guarded):
@@ -192,7 +193,7 @@ def test_a_damaged_cache_changes_nothing(stale):
     assert Agent(stale, session_id="two").prompt("make the gateway retry") == told != ""
 
 
-@pytest.mark.parametrize(("broken", "heard"), [("capture", "has 1 learning"), ("events", "Quote the path")])
+@pytest.mark.parametrize(("broken", "heard"), [("briefing", "has 1 learning"), ("advice", "Quote the path")])
 def test_an_internal_error_on_one_side_does_not_silence_the_other(guarded, broken, heard):
     guarded.lore("lessons", "add", "A bare path split in two", "Quote the path")
     script = (
@@ -210,5 +211,5 @@ def test_a_quiet_event_imports_nothing_heavy(guarded):
         event = json.dumps({"hook_event_name": "PostToolUse", "session_id": "one", **fields})
         log = guarded.lore("agent-hook", stdin=event, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
         imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
-        assert "lorehooks.integrations.agents.events" in imported
+        assert "lorehooks.integrations.agents.advice" in imported
         assert not imported & {"click", "yaml", "jinja2", "pygit2", "tree_sitter", "mcp", "dataclasses"}
