@@ -17,7 +17,9 @@ def test_the_official_client_uses_every_tool_of_the_real_server(stale):
             for name, arguments in (("ask", {"query": "retry"}), ("why", {"path": "gateway.py"})):
                 result = await client.call_tool(name, arguments)
                 assert MARK in result.content[0].text
-                assert result.structured_content["learnings"][0]["mark"] == MARK
+                assert (
+                    result.structured_content["learnings"][0]["mark"] == MARK + ' --touches "<path#symbol>" "<advice>"'
+                )
 
             refused = await client.call_tool("note", {"title": "Typo", "touches": ["gateway.py#Gateway.charg"]})
             assert refused.is_error and "Gateway.charge" in refused.content[0].text
