@@ -14,7 +14,7 @@ from tests import reference
 from tests.sandbox import GATEWAY, GATEWAY_WITHOUT_RETRY, PROJECT, SCHEMA
 
 README = (PROJECT / "README.md").read_text(encoding="utf-8")
-PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+PAGES = [*sorted(PROJECT.glob("*.md")), *sorted((PROJECT / "docs").glob("*.md"))]
 
 
 def blocks(text, language):

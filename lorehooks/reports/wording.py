@@ -27,7 +27,7 @@ def how_changed(verdict: Verdict) -> str:
 
 def how_moved(verdict: Verdict) -> str:
     """For a declaration that moved, whether its code is the same."""
-    return _MOVES.get(verdict.fate.difference or "", "")
+    return _MOVES.get(verdict.fate.difference or "", "") if verdict.fate.state == "moved" else ""
 
 
 def capitalised(words: str) -> str:

@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import shutil
 
 import pytest
 
@@ -132,8 +131,6 @@ def test_a_refused_push_says_to_commit_the_remedy(pushed):
 
 
 def test_the_manuals_lefthook_setup_refuses_a_bare_deletion(pushed):
-    if not shutil.which("lefthook"):
-        pytest.skip("needs lefthook")
     section = (PROJECT / "docs/hooks.md").read_text(encoding="utf-8").partition("## lefthook")[2]
     settings, commands = re.findall(r"^```\w+\n(.*?)^```", section, re.MULTILINE | re.DOTALL)[:2]
     pushed.write("lefthook.yml", settings)

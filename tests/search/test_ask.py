@@ -1,4 +1,3 @@
-import pytest
 
 from tests.recalling import MARK
 from tests.sandbox import Sandbox
@@ -86,8 +85,6 @@ def test_branches_are_left_out_where_pygit2_cannot_read(tmp_path):
     repo.learn("l-000001", title="Retry")
     repo.commit()
     done = repo.lore("ask", "retry", "--branches")
-    if not done.stderr:
-        pytest.skip("this pygit2 reads SHA-256 repositories")
     assert "l-000001" in done.stdout and "branches are left out" in done.stderr
 
 
