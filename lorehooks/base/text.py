@@ -3,13 +3,6 @@
 import codecs
 import re
 
-_MARKED = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
 # Controls, bytes that are not UTF-8, line separators, what reorders text, and what hides it. An emoji flag is
 # matched first, as it is the one honest use of tag characters.
 _UNSAFE = (
@@ -18,33 +11,25 @@ _UNSAFE = (
 )
 
 
-def decode(data: bytes) -> tuple[str, str]:
-    """The text, and an encoding that turns it back into the same bytes. A BOM stays in the text."""
-    likely = [encoding for mark, encoding in _MARKED if data.startswith(mark)]
-    if len(data) > 3 and data[0] and data[2] and not (data[1] or data[3]):
-        likely.append("utf-16-le")
-    elif len(data) > 3 and data[1] and data[3] and not (data[0] or data[2]):
-        likely.append("utf-16-be")
-    for encoding in (*likely, "utf-8", "cp1252"):
-        try:
-            return data.decode(encoding), encoding
-        except UnicodeDecodeError:
-            continue
-    return data.decode("latin-1"), "latin-1"
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    byte = error.object[error.start]
+    return bytes([byte]).decode("cp1252", "ignore") or chr(byte), error.start + 1
+
+
+codecs.register_error("windows-1252", _as_windows_1252)
 
 
 def readable(data: bytes) -> str:
-    """The text as it was meant: a Windows-1252 character pasted into UTF-8 does not garble the rest."""
-    text, encoding = decode(data)
-    if encoding.startswith("utf"):
-        return text
-    strays = {0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(128, 256)}
-    return data.decode("utf-8", "surrogateescape").translate(strays)
+    """The text as it was meant, without its BOM. Windows-1252 that is pasted into UTF-8 does not garble the rest."""
+    from json import detect_encoding  # a quiet hook reads no text, and is spared the import
+
+    return data.decode(detect_encoding(data), "windows-1252")
 
 
 def plain_text(data: bytes) -> str:
-    """The text without its BOM, and with Unix line ends."""
-    return readable(data).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    """The text with Unix line ends."""
+    return readable(data).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def composed(text: str) -> str:

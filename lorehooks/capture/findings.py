@@ -6,10 +6,10 @@ import os
 import time
 from typing import Any, NamedTuple
 
+from lorehooks.base.editable import read_if_there
 from lorehooks.base.errors import LoreError
-from lorehooks.base.text import decode, plain_text
+from lorehooks.base.text import plain_text, readable
 from lorehooks.base.transaction import Transaction, locked
-from lorehooks.capture.editable import read_if_there
 from lorehooks.capture.projects import common_git_folder
 
 
@@ -101,8 +101,8 @@ def _check_filled(text: str, what: str, remedy: str) -> None:
 
 def _lines(data: bytes) -> list[bytes]:
     """Lines stay bytes, so that one in another encoding neither garbles the rest nor is altered."""
-    text, encoding = decode(data)
-    return (text.encode() if encoding.startswith(("utf-16", "utf-32")) else data).splitlines()
+    is_wide = not json.detect_encoding(data).startswith("utf-8")
+    return (readable(data).encode() if is_wide else data).splitlines()
 
 
 def _joined(lines: list[bytes]) -> bytes:

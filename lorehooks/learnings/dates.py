@@ -1,44 +1,28 @@
 """Dates as people spell them."""
 
+import contextlib
 import datetime
-import re
 
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(?!\d)|(\d{4})(\d\d)(\d\d)$")
-_YEAR_LAST = re.compile(r"(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})(?!\d)")
-_ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b")
-_IN_WORDS = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
+# dateutil fills in what a spelling leaves out. These differ in every part, which shows when it has.
+_DEFAULTS = (datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 2))
 
 
 def readings(written: str) -> list[datetime.date]:
-    """The days that a spelling can mean: two for 01/02/2026, none for what is no date."""
-    if match := _YEAR_FIRST.match(written):
-        orders = [[int(part) for part in match.groups() if part]]
-    elif match := _YEAR_LAST.match(written):
-        first, second, year = map(int, match.groups())
-        orders = [[year, first, second], [year, second, first]]
-    else:
-        return _in_words(" ".join(re.split(r"[\s,.-]+", _ORDINAL.sub("", written))))
+    """The days that a spelling can mean: two for 01/02/2026, none for what is not a whole date."""
+    with contextlib.suppress(ValueError):
+        return [datetime.date.fromisoformat(written[:10])]
+    from dateutil.parser import parse  # slow to import, and seldom needed
+
     days = set()
-    for year, month, day in orders:
-        try:
-            days.add(datetime.date(year, month, day))
-        except ValueError:
-            continue
+    for is_day_first in {False, not written[:4].isdigit()}:
+        with contextlib.suppress(ValueError, ArithmeticError):
+            one, other = (parse(written, default=each, dayfirst=is_day_first, ignoretz=True) for each in _DEFAULTS)
+            if one == other and str(one.year) in written:
+                days.add(one.date())
     return sorted(days)
-
-
-def _in_words(written: str) -> list[datetime.date]:
-    for pattern in _IN_WORDS:
-        try:
-            return [datetime.datetime.strptime(written, pattern).date()]
-        except ValueError:
-            continue
-    return []
 
 
 def normal_date(written: str) -> str:
     """YYYY-MM-DD where there is one reading, else as written: dates never decide a verdict."""
-    if len(written) == 10 and written[4] == written[7] == "-":
-        return written
     days = readings(written) if written else []
     return days[0].isoformat() if len(days) == 1 else written

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Mapping
 
+from lorehooks.base.editable import Editable
 from lorehooks.base.errors import LoreError
 from lorehooks.base.model import Name
-from lorehooks.base.text import decode, readable
+from lorehooks.base.text import readable
 from lorehooks.base.touches import parse_touch
 from lorehooks.learnings.frontmatter import Scalar
 from lorehooks.learnings.parse import parse_learning, touch_places
@@ -23,10 +24,11 @@ def repointed(file: str, data: bytes, moves: Mapping[tuple[str, Name], str]) -> 
     learning = parse_learning(file, data)[0]
     if not learning:
         return data
-    text, encoding = decode(data)
-    if is_legacy := not encoding.startswith("utf"):
+    saved = Editable.of(file, data)
+    if is_legacy := saved.encoding == "ascii":
         # Character for character like `readable`, and still the same bytes when encoded.
-        text, encoding = data.decode("utf-8", "surrogateescape"), "utf-8"
+        saved = saved._replace(text=data.decode("utf-8-sig", "surrogateescape"), encoding="utf-8")
+    text = saved.text
     places = touch_places(readable(data))
     targets = [_target(place.value) for place in places]
     listed = {target for target in targets if target not in moves}
@@ -41,7 +43,7 @@ def repointed(file: str, data: bytes, moves: Mapping[tuple[str, Name], str]) -> 
         end = place.start + len(old.rstrip())  # a block scalar's span takes in its line end
         before, after = text[: place.start], text[end:]
         text = before + _quoted_like(old, to, is_legacy) + after if to else _without_item(before, after)
-    edited = text.encode(encoding, "surrogateescape")
+    edited = saved.encoded(text)
     result = parse_learning(file, edited)[0]
     meant = {_target(moves.get(touch.target, touch.written)) for touch in learning.touches}
     if not result or {touch.target for touch in result.touches} != meant or result.title != learning.title:

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from jinja2 import TemplateError
 
+from lorehooks.base.editable import Editable, read_if_there
 from lorehooks.base.errors import LoreError
 from lorehooks.base.settings import TEMPLATES_FOLDER
 from lorehooks.base.templating import environment
 from lorehooks.base.text import plain_text
 from lorehooks.base.transaction import Transaction, locked
 from lorehooks.capture.corrections.store import Correction, by_tool, code_span
-from lorehooks.capture.editable import Editable, read_if_there
 from lorehooks.capture.state_files import mark_path
 from lorehooks.git.repo import Repo
 from lorehooks.git.staging import as_checked_out
@@ -63,7 +63,7 @@ def _merged(old: str, new: str, end: str) -> str:
     sections = _HEADING.split(old)
     for section in filter(str.strip, _HEADING.split(new)):
         heading, _, body = section.partition("\n")
-        headings = [each.partition("\n")[0].lstrip("\ufeff").rstrip() for each in sections]
+        headings = [each.partition("\n")[0].rstrip() for each in sections]
         if heading.startswith("## ") and heading in headings:
             index = headings.index(heading)
             rules = sections[index].rstrip("\r\n")

@@ -9,7 +9,7 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
-from lorehooks.base.text import decode
+from lorehooks.base.text import readable
 
 _LONGEST_LINE = 8 << 20  # parsing takes several times a line's size in memory
 _KEPT_OUTPUT = 3000  # characters from each end
@@ -110,9 +110,8 @@ class Reader:
     def _lines(self, file: Path) -> Iterator[str]:
         """Each line, or an empty text for one that is too long."""
         with open(file, "rb") as raw:
-            encoding = decode(raw.read(4))[1]
-        is_wide = encoding.startswith(("utf-16", "utf-32"))
-        encoding, errors = (encoding, "replace") if is_wide else ("utf-8", "surrogateescape")
+            encoding = json.detect_encoding(raw.read(4))
+        errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
         with open(file, encoding=encoding, errors=errors) as text:
             while line := text.readline(_LONGEST_LINE):
                 self._on_read(len(line))
@@ -167,7 +166,7 @@ def _repaired(text: str) -> str:
     if text.isascii():
         return text
     try:
-        return decode(text.encode(errors="surrogateescape"))[0]
+        return readable(text.encode(errors="surrogateescape"))
     except UnicodeEncodeError:
         return text.encode(errors="replace").decode()
 

@@ -5,10 +5,10 @@ import re
 import time
 from difflib import SequenceMatcher
 
+from lorehooks.base.editable import Editable, read_if_there
 from lorehooks.base.errors import LoreError
 from lorehooks.base.text import composed, plain_text
 from lorehooks.base.transaction import locked
-from lorehooks.capture.editable import Editable, read_if_there
 from lorehooks.capture.lessons.reminder import restart_throttle
 from lorehooks.capture.projects import LESSONS_FILE, common_git_folder, project_root
 from lorehooks.capture.state_files import mark_path
@@ -17,7 +17,6 @@ from lorehooks.prose.lessons import STAMP, Lesson, bullets_in, lessons_in
 
 _HEADER = "# Lessons\n\n<!-- Newest first: - [YYYY-MM-DD HH:MM] what went wrong → do instead -->\n"
 _NEAR = 0.7
-_MARKS = ("\ufeff", "\udcef\udcbb\udcbf")  # a byte order mark, decoded or carried as bytes
 
 
 class LessonFile:
@@ -76,11 +75,9 @@ def _with_bullet(file: Editable, bullet: str) -> tuple[bytes, int]:
     """The file with a new first lesson, and that lesson's line. No byte that it had is changed."""
     end = file.line_end
     header = _HEADER.replace("\n", end)
-    mark = next((each for each in _MARKS if file.text.startswith(each)), "")
-    text = file.text.removeprefix(mark)
-    text += "" if text.strip() else header
+    text = file.text if file.text.strip() else file.text + header
     lines = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
-    document = Markdown(plain_text(file.encoded(mark + text)))
+    document = Markdown(plain_text(file.encoded(text)))
     bullets = list(bullets_in(document))
     first = next((line for line, words in bullets if STAMP.match(words)), None)
     lists = [span(block) for block in document.blocks if block.type in LISTS]
@@ -94,8 +91,7 @@ def _with_bullet(file: Editable, bullet: str) -> tuple[bytes, int]:
         lines[-1] += "" if lines[-1].endswith(("\r", "\n")) else end
         added = [end, bullet + end] if lines[-1].strip() else [bullet + end]
     line = at + 1 + (added[0] == end)
-    text = mark + "".join(lines[:at] + added + lines[at:])
-    return file.encoded(text), line
+    return file.encoded("".join(lines[:at] + added + lines[at:])), line
 
 
 def _is_repeat(lesson: Lesson, text: str) -> bool:

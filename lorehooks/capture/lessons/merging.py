@@ -3,9 +3,9 @@
 import os
 import posixpath
 
+from lorehooks.base.editable import Editable, read_if_there
 from lorehooks.base.errors import LoreError
 from lorehooks.base.transaction import Transaction
-from lorehooks.capture.editable import Editable, read_if_there
 from lorehooks.capture.projects import LESSONS_FILE
 from lorehooks.git.repo import Repo
 from lorehooks.git.staging import as_checked_out, is_ignored, stage_files

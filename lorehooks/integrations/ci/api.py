@@ -1,17 +1,14 @@
 """A small JSON client that keeps its token on one host, and gives up in bounded time."""
 
-import json
 import re
 import time
-import urllib.error
-import urllib.request
-from collections.abc import Iterator
-from email.message import Message
-from http.client import HTTPException
+from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-from lorehooks import __version__
+from urllib3.exceptions import HTTPError
+
+from lorehooks.integrations.http import request
 
 ATTEMPTS = 3
 _TIMEOUT_SECONDS = 15.0
@@ -34,20 +31,12 @@ class ApiError(Exception):
         return self.status in (401, 403, 404) and self.wait is None
 
 
-class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    """urllib would take the token along to any host."""
-
-    def redirect_request(self, *args: Any, **kwargs: Any) -> None:
-        return None
-
-
 class Api:
     def __init__(self, root: str, token: str, timeout: float = _TIMEOUT_SECONDS) -> None:
         self._root = root.rstrip("/")
         self._token = token
         self._timeout = timeout
         self._deadline: float | None = None
-        self._opener = urllib.request.build_opener(_NoRedirects)
 
     def call(self, method: str, path: str, data: object = None) -> Any:
         """A POST is repeated only after a rate limit, as after any other failure it may have been carried out."""
@@ -76,7 +65,7 @@ class Api:
         self._deadline = self._deadline or time.monotonic() + _PATIENCE_SECONDS
         return self._deadline - time.monotonic()
 
-    def _retried(self, method: str, url: str, data: object) -> tuple[Any, Message]:
+    def _retried(self, method: str, url: str, data: object) -> tuple[Any, Mapping[str, str]]:
         attempt = 0
         while True:
             try:
@@ -88,55 +77,36 @@ class Api:
                 self.pause(attempt, error)
                 attempt += 1
 
-    def _followed(self, method: str, url: str, data: object) -> tuple[Any, Message]:
+    def _followed(self, method: str, url: str, data: object) -> tuple[Any, Mapping[str, str]]:
         for _ in range(_MOST_REDIRECTS):
-            status, headers, content = self._exchange(method, url, data)
-            if status not in (301, 302, 307, 308):
+            self._check_may_send(url)
+            try:
+                reply = request(method, url, self._token, data, self._timeout)
+            except HTTPError as error:
+                raise ApiError(f"no answer: {error}".replace(self._token, "***")) from None
+            if reply.status not in (301, 302, 307, 308):
                 break
-            url = urljoin(url, headers.get("Location", ""))
+            url = urljoin(url, reply.headers.get("Location", ""))
         try:
-            answer = json.loads(content or "null")
+            answer = reply.json()
         except ValueError:
             answer = None
-        if status >= 300:
+        if (status := reply.status) >= 300:
             said = str(answer.get("message", "")) if isinstance(answer, dict) else ""
             said = said.replace(self._token, "***")[:200]
-            raise ApiError(f"HTTP {status} {said}".strip(), status, _wait_asked(status, headers, said))
-        return answer, headers
+            raise ApiError(f"HTTP {status} {said}".strip(), status, _wait_asked(status, reply.headers, said))
+        return answer, reply.headers
 
-    def _exchange(self, method: str, url: str, data: object) -> tuple[int, Message, bytes]:
-        if _origin(url) != _origin(self._root) or _origin(url)[0] not in ("http", "https"):
+    def _check_may_send(self, url: str) -> None:
+        if urlsplit(url.lower())[:2] != urlsplit(self._root.lower())[:2]:
             raise ApiError("the answer points to another host, where the token is not sent", 421)
         if not re.fullmatch(r"[!-~]+", self._token):
             raise ApiError("the token has a character that no token has", 401)
         if self._time_left() <= 0:
             raise ApiError(f"it took over {_PATIENCE_SECONDS:.0f} seconds")
-        headers = {
-            "Authorization": f"Bearer {self._token}",
-            "Accept": "application/json",
-            "Content-Type": "application/json",
-            "User-Agent": f"lorehooks/{__version__}",
-        }
-        body = None if data is None else json.dumps(data).encode()
-        try:
-            try:
-                reply = self._opener.open(
-                    urllib.request.Request(url, body, headers, method=method), None, self._timeout
-                )
-            except urllib.error.HTTPError as error:
-                reply = error
-            with reply:
-                return reply.status, reply.headers, reply.read()
-        except (OSError, HTTPException, ValueError) as error:
-            raise ApiError(f"no answer: {getattr(error, 'reason', error)}".replace(self._token, "***")) from None
 
 
-def _origin(url: str) -> tuple[str, str]:
-    parts = urlsplit(url)
-    return parts.scheme, parts.netloc.lower()
-
-
-def _wait_asked(status: int, headers: Message, message: str) -> float | None:
+def _wait_asked(status: int, headers: Mapping[str, str], message: str) -> float | None:
     """The seconds that a rate limit asks for. GitHub also answers 403 for one."""
     if status not in (403, 429):
         return None

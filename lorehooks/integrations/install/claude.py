@@ -6,18 +6,21 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from lorehooks.base.editable import Editable, read_if_there
 from lorehooks.base.errors import LoreError
 from lorehooks.base.templating import render
-from lorehooks.base.text import plain_text
 from lorehooks.git.repo import Repo
 from lorehooks.git.staging import is_ignored
-from lorehooks.integrations.install.edits import Edits, UserText, inside
+from lorehooks.integrations.install.edits import Edits, inside
+from lorehooks.integrations.install.hooks_folder import read_text
 from lorehooks.integrations.install.json_text import json_edited
 
 SETTINGS, SERVERS, LESSONS = ".claude/settings.json", ".mcp.json", ".claude/commands/lessons.md"
 # It is committed, so it has no path of this machine, and does nothing for a teammate who lacks lorehooks.
 HOOK_COMMAND = "command -v lorehooks >/dev/null 2>&1 || exit 0; lorehooks agent-hook"
 
+_OUR_COMMAND = "lorehooks agent-hook"
+_LESSONS_TEMPLATE = "lessons-command.md.j2"
 _SERVER = {"command": "lorehooks", "args": ["mcp"]}
 _TIMEOUT_SECONDS = 20
 _MATCHERS = {
@@ -35,7 +38,7 @@ class _JsonFile:
 
     def __init__(self, repo: Repo, name: str, key: str) -> None:
         self.name, self._key, self._path = name, key, inside(repo, name)
-        self._file = UserText.read(self._path)
+        self._file = Editable.of(name, read_if_there(str(self._path)))
         try:
             self._data = json.loads(self._file.text.strip() or "{}")
         except (ValueError, RecursionError) as error:
@@ -58,7 +61,7 @@ class _JsonFile:
         if not self._data and not self._path.is_symlink():
             edits.remove(self._path)
             return True
-        edits.write(self._path, self._file.encoded(json_edited(self._file.text, self._data, self._file.newline)))
+        edits.write(self._path, self._file.encoded(json_edited(self._file.text, self._data, self._file.line_end)))
         return True
 
 
@@ -67,7 +70,7 @@ def wire_claude(repo: Repo, edits: Edits) -> list[str]:
     settings, servers, lessons = _files(repo)
     for event, matcher in _MATCHERS.items():
         groups = settings.entries.setdefault(event, [])
-        if not any(_runs_us(hook) for group in groups for hook in group.get("hooks", ())):
+        if not any(_OUR_COMMAND in str(hook.get("command")) for group in groups for hook in group.get("hooks", ())):
             hook = {"type": "command", "command": HOOK_COMMAND, "timeout": _TIMEOUT_SECONDS}
             groups.append(({"matcher": matcher} if matcher else {}) | {"hooks": [hook]})
     servers.entries.setdefault("lorehooks", _SERVER)
@@ -78,7 +81,7 @@ def wire_claude(repo: Repo, edits: Edits) -> list[str]:
     if lessons.exists():
         lines.append(f"{LESSONS} is already there")
     else:
-        edits.write(lessons, _lessons_command().encode())
+        edits.write(lessons, render(_LESSONS_TEMPLATE).encode())
         lines.append(f"Added /lessons as {LESSONS}")
     return [
         *lines,
@@ -103,14 +106,14 @@ def unwire_claude(repo: Repo, edits: Edits) -> list[str]:
     if servers.entries.get("lorehooks") == _SERVER:
         del servers.entries["lorehooks"]
     lines = [f"Took lorehooks out of {file.name}" for file in (settings, servers) if file.save(edits)]
-    is_unedited = lessons.is_file() and plain_text(lessons.read_bytes()) == _lessons_command()
+    is_unedited = read_text(lessons) == render(_LESSONS_TEMPLATE)
     if is_unedited:
         edits.remove(lessons)
         lines.append(f"Removed {LESSONS}")
     edited = {
-        SETTINGS: "lorehooks agent-hook" in json.dumps(settings.entries),
+        SETTINGS: _OUR_COMMAND in json.dumps(settings.entries),
         SERVERS: "lorehooks" in servers.entries,
-        LESSONS: not is_unedited and lessons.is_file() and b"lorehooks" in lessons.read_bytes(),
+        LESSONS: not is_unedited and "lorehooks" in read_text(lessons),
     }
     lines += [f"warning: {name} has an edited lorehooks entry; remove it by hand" for name in edited if edited[name]]
     return lines or ["Claude Code's settings have nothing of lorehooks"]
@@ -127,14 +130,6 @@ def _files(repo: Repo) -> tuple[_JsonFile, _JsonFile, Path]:
 
 def _are_objects(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(item, dict) for item in value)
-
-
-def _runs_us(hook: dict[str, Any]) -> bool:
-    return "lorehooks agent-hook" in str(hook.get("command"))
-
-
-def _lessons_command() -> str:
-    return render("lessons-command.md.j2")
 
 
 def _warnings(repo: Repo) -> list[str]:

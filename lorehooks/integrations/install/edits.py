@@ -1,34 +1,12 @@
 """The changes of one `init`: all are worked out first, and then made together or not at all."""
 
 import contextlib
+import os
 from pathlib import Path
-from typing import NamedTuple
 
 from lorehooks.base.errors import LoreError
-from lorehooks.base.text import decode
 from lorehooks.base.transaction import Transaction
 from lorehooks.git.repo import Repo
-
-
-class UserText(NamedTuple):
-    """A file's text, and what it takes to save an edit of it with every other byte as it was."""
-
-    text: str
-    mark: str
-    encoding: str
-
-    @classmethod
-    def read(cls, path: Path) -> "UserText":
-        text, encoding = decode(path.read_bytes() if path.exists() else b"")
-        mark = "\ufeff" if text.startswith("\ufeff") else ""
-        return cls(text.removeprefix(mark), mark, encoding)
-
-    @property
-    def newline(self) -> str:
-        return "\r\n" if self.text.count("\r\n") * 2 > self.text.count("\n") else "\n"
-
-    def encoded(self, text: str) -> bytes:
-        return (self.mark + text).encode(self.encoding, "backslashreplace")
 
 
 class Edits:
@@ -54,8 +32,7 @@ class Edits:
                 path.unlink()
         for path in self._removals:
             with contextlib.suppress(OSError):
-                for folder in path.parents:
-                    folder.rmdir()
+                os.removedirs(path.parent)
 
 
 def inside(repo: Repo, name: str) -> Path:

@@ -10,15 +10,7 @@ from lorehooks.base.templating import render
 from lorehooks.git.repo import Repo
 from lorehooks.integrations.install.doctor.shell import names_the_check
 from lorehooks.integrations.install.edits import Edits
-from lorehooks.integrations.install.hooks_folder import (
-    COMMIT,
-    MERGE,
-    HooksFolder,
-    find_hooks_folder,
-    generator_of,
-    read_text,
-    shown,
-)
+from lorehooks.integrations.install.hooks_folder import COMMIT, MERGE, find_hooks_folder, generator_of, read_text, shown
 
 
 class NotOursToWrite(LoreError):
@@ -30,14 +22,17 @@ def wire_git_hooks(repo: Repo, edits: Edits) -> list[str]:
     folder = find_hooks_folder(repo)
     paths = [folder.path / name for name in (COMMIT, MERGE)]
     missing = [path for path in paths if not os.path.lexists(path)]
-    for path in paths:
-        if path in missing:
-            _require_own(folder)
-        elif not names_the_check(read_text(path)):
-            _require_own(folder)
+    present = [path for path in paths if path not in missing]
+    foreign = [path for path in present if not names_the_check(read_text(path))]
+    if (missing or foreign) and folder.is_shared:
+        raise NotOursToWrite(f"other repositories may share the hooks in {shown(folder.path)}, so nothing was written")
+    if (missing or foreign) and (tool := folder.generator()):
+        raise NotOursToWrite(f"{tool} generates the hooks in {shown(folder.path)}, so nothing was written")
+    for path in present:
+        if path in foreign:
             owner = generator_of(path) or "someone else"
             raise NotOursToWrite(f"{shown(path)} is {owner}'s hook, so nothing was written")
-        elif not os.access(path, os.X_OK):
+        if not os.access(path, os.X_OK):
             raise LoreError(f"git skips {shown(path)}, as it is not executable", f"run `chmod +x {shown(path)}`")
     # A hooks folder outside .git is probably committed, so it gets no path of this machine.
     is_private = folder.path.resolve().is_relative_to(Path(repo.common_dir).resolve())
@@ -47,10 +42,3 @@ def wire_git_hooks(repo: Repo, edits: Edits) -> list[str]:
     return [
         f"Installed {shown(path)}" if path in missing else f"{shown(path)} already runs lorehooks" for path in paths
     ]
-
-
-def _require_own(folder: HooksFolder) -> None:
-    if folder.is_shared:
-        raise NotOursToWrite(f"other repositories may share the hooks in {shown(folder.path)}, so nothing was written")
-    if tool := folder.generator():
-        raise NotOursToWrite(f"{tool} generates the hooks in {shown(folder.path)}, so nothing was written")

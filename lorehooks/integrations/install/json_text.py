@@ -2,108 +2,71 @@
 
 import json
 import re
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
-_SPACE = re.compile(r"[ \t\r\n]*")
-_DECODER = json.JSONDecoder()
-
-
-class _Member(NamedTuple):
-    """An item of an array or an object, as it is written."""
-
-    before: str
-    label: str  # an object's key, with its colon
-    text: str
-    after: str = ""
-
-    @property
-    def key(self) -> str:
-        return str(_DECODER.raw_decode(self.label)[0])
-
-
-class _Layout(NamedTuple):
-    step: str
-    newline: str
-
-    def dumps(self, value: object, margin: str | None) -> str:
-        """With no margin, on one line."""
-        text = json.dumps(value, indent=None if margin is None else self.step, ensure_ascii=False)
-        return text.replace("\n", self.newline + (margin or ""))
+_STRING = r'"(?:[^"\\]|\\.)*"'
+# An item of an array or an object, as it is written between commas.
+_MEMBER = re.compile(rf"(?P<before>\s*)(?:(?P<key>{_STRING})\s*:\s*)?(?P<value>.*\S)(?P<after>\s*)", re.DOTALL)
 
 
 def json_edited(text: str, value: object, newline: str) -> str:
     step = re.search(r"\n([ \t]+)\S", text)
-    layout = _Layout(step[1] if step else "  ", newline)
+
+    def dumps(new: object, before: str) -> str:
+        """Indented like the line that it starts, or else on one line."""
+        _, line_break, margin = before.rpartition("\n")
+        indent = (step[1] if step else "  ") if line_break else None
+        return json.dumps(new, indent=indent, ensure_ascii=False).replace("\n", newline + margin)
+
+    def edited(written: str, new: Any, before: str) -> str:
+        old = json.loads(written)
+        if old == new:
+            return written
+        if not (old and new and type(old) is type(new) and isinstance(new, dict | list)):
+            return dumps(new, before)
+        members = list(_members(written))
+        last = members[-1]
+        kept, added = _pair_keys(members, new) if isinstance(new, dict) else _pair_items(members, new)
+        parts = []
+        for member, item in kept:
+            label, after = member.string[: member.start("value")], "" if member is last else member["after"]
+            parts.append(label + edited(member["value"], item, member["before"]) + after)
+        parts += [(last["before"] or " ") + label + dumps(item, last["before"]) for label, item in added]
+        return written[0] + ",".join(parts) + last["after"] + written[-1]
+
     if not text.strip():
-        return layout.dumps(value, "") + newline
-    start, end = len(text) - len(text.lstrip()), len(text.rstrip())
-    return text[:start] + _edited(text[start:end], value, "", layout) + text[end:]
-
-
-def _edited(text: str, new: Any, margin: str | None, layout: _Layout) -> str:
-    old = json.loads(text)
-    if old == new:
-        return text
-    if not (old and new and type(old) is type(new) and isinstance(new, dict | list)):
-        return layout.dumps(new, margin)
-    members = _members(text)
-    kept, added = _pair_keys(members, new) if isinstance(new, dict) else _pair_items(members, new)
-    closing = members[-1].after
-    written = []
-    for member, value in kept:
-        after = "" if member is members[-1] else member.after
-        written.append(member.before + member.label + _edited(member.text, value, _margin(member), layout) + after)
-    last = members[-1]
-    written += [(last.before or " ") + label + layout.dumps(value, _margin(last)) for label, value in added]
-    return text[0] + ",".join(written) + closing + text[-1]
+        return dumps(value, "\n") + newline
+    return text.replace(text.strip(), edited(text.strip(), value, "\n"))
 
 
 # The members that stay, each with its new value; and the labels and values to add.
-_Pairing = tuple[list[tuple[_Member, Any]], list[tuple[str, Any]]]
+_Pairing = tuple[list[tuple[re.Match[str], Any]], list[tuple[str, Any]]]
 
 
-def _pair_keys(members: list[_Member], new: dict[str, Any]) -> _Pairing:
+def _pair_keys(members: list[re.Match[str]], new: dict[str, Any]) -> _Pairing:
+    keys = [json.loads(member["key"]) for member in members]
     # Of a key that is given twice, the last counts.
-    effective = {member.key: member for member in members}
-    kept = [
-        (member, new[member.key] if effective[member.key] is member else json.loads(member.text))
-        for member in members
-        if member.key in new
-    ]
-    return kept, [(f"{json.dumps(key)}: ", value) for key, value in new.items() if key not in effective]
+    values = {member: new[key] for key, member in dict(zip(keys, members, strict=True)).items() if key in new}
+    staying = [member for key, member in zip(keys, members, strict=True) if key in new]
+    kept = [(member, values.get(member, json.loads(member["value"]))) for member in staying]
+    return kept, [(f"{json.dumps(key)}: ", value) for key, value in new.items() if key not in keys]
 
 
-def _pair_items(members: list[_Member], new: list[Any]) -> _Pairing:
-    kept: list[tuple[_Member, Any]] = []
+def _pair_items(members: list[re.Match[str]], new: list[Any]) -> _Pairing:
+    kept, left = [], list(new)
     for position, member in enumerate(members):
-        if len(kept) == len(new):
-            break
-        has_spare = len(members) - position > len(new) - len(kept)
-        if not has_spare or json.loads(member.text) == new[len(kept)]:
-            kept.append((member, new[len(kept)]))
-    return kept, [("", value) for value in new[len(kept) :]]
+        has_spare = len(members) - position > len(left)
+        if left and (not has_spare or json.loads(member["value"]) == left[0]):
+            kept.append((member, left.pop(0)))
+    return kept, [("", value) for value in left]
 
 
-def _members(text: str) -> list[_Member]:
-    members = []
-    at = 1
-    while at < len(text):
-        label = start = _past_space(text, at)
-        if text[0] == "{":
-            colon = _past_space(text, _DECODER.raw_decode(text, label)[1])
-            start = _past_space(text, colon + 1)
-        end = _DECODER.raw_decode(text, start)[1]
-        comma = _past_space(text, end)
-        members.append(_Member(text[at:label], text[label:start], text[start:end], text[end:comma]))
-        at = comma + 1
-    return members
-
-
-def _past_space(text: str, at: int) -> int:
-    space = _SPACE.match(text, at)
-    return space.end() if space else at
-
-
-def _margin(member: _Member) -> str | None:
-    _, line_break, margin = member.before.rpartition("\n")
-    return margin if line_break else None
+def _members(text: str) -> Iterator[re.Match[str]]:
+    depth, start = 0, 1
+    for token in re.finditer(rf"{_STRING}|[][{{}},]", text):
+        depth += (token[0] in "[{") - (token[0] in "]}")
+        is_end = depth == 0 or (depth == 1 and token[0] == ",")
+        if is_end and (member := _MEMBER.fullmatch(text[start : token.start()])):
+            yield member
+            start = token.end()

@@ -1,13 +1,15 @@
 """Adding the hooks to the config of pre-commit or prek."""
 
+import tomllib
 from pathlib import Path
 
 import yaml
 
+from lorehooks.base.editable import Editable, read_if_there
 from lorehooks.base.errors import LoreError
 from lorehooks.base.templating import render
 from lorehooks.git.repo import Repo
-from lorehooks.integrations.install.edits import Edits, UserText
+from lorehooks.integrations.install.edits import Edits
 from lorehooks.integrations.install.hooks_folder import COMMIT, STAGES, find_hooks_folder
 from lorehooks.integrations.install.interpreter import asked_for, fit_language_version, too_old
 from lorehooks.integrations.install.runner_config import (
@@ -23,6 +25,7 @@ from lorehooks.integrations.install.runner_config import (
     read_shim,
 )
 from lorehooks.integrations.install.source import Source
+from lorehooks.integrations.install.toml_text import toml_appended
 from lorehooks.integrations.install.yaml_text import yaml_appended
 
 _HOOKS = (CHECK_HOOK, PUSH_HOOK)
@@ -39,14 +42,14 @@ def wire_pre_commit(repo: Repo, source: Source | None, edits: Edits) -> list[str
     folder = find_hooks_folder(repo)
     shim = read_shim(folder.path / COMMIT)
     lines = []
-    for name in _configs_in_use(Path(repo.root), shim):
-        lines += _wire(Path(repo.root, name), source, shim, edits)
+    for path in _configs_in_use(Path(repo.root), shim):
+        lines += _wire(path, source, shim, edits)
     if not shim and (tool := folder.generator()):
         lines.append(f"The hooks here are {tool}'s, so that config counts only if they call pre-commit or prek.")
     return list(dict.fromkeys(lines))
 
 
-def _configs_in_use(root: Path, shim: Shim | None) -> list[str]:
+def _configs_in_use(root: Path, shim: Shim | None) -> list[Path]:
     """Each that some clone reads, as a team may use both runners. A new file never hides one that is there."""
     configs = existing_configs(root)
     if root / YAML in configs and root / YML in configs:
@@ -55,7 +58,7 @@ def _configs_in_use(root: Path, shim: Shim | None) -> list[str]:
         given = config_read_by(shim, root)
         if given not in configs and given.is_file() and given.is_relative_to(root):
             configs.append(given)
-    return [config.relative_to(root).as_posix() for config in configs] or [YAML]
+    return configs or [root / YAML]
 
 
 def _wire(path: Path, source: Source | None, shim: Shim | None, edits: Edits) -> list[str]:
@@ -68,7 +71,7 @@ def _wire(path: Path, source: Source | None, shim: Shim | None, edits: Edits) ->
     lines = [f"Added the hooks to {path.name}. Commit it, to share them."]
     entries = []
     if missing:
-        runner = Shim("prek", "", []) if path.suffix == ".toml" else shim
+        runner = Shim("prek") if path.suffix == ".toml" else shim
         # Only where it is needed, as every teammate must then have that very version.
         old = too_old(asked_for(settings, {}), runner) if source else None
         python = fit_language_version() if old else None
@@ -84,18 +87,18 @@ def _wire(path: Path, source: Source | None, shim: Shim | None, edits: Edits) ->
 
 
 def _with_additions(path: Path, entries: list[str], types: list[str]) -> bytes:
-    file = UserText.read(path)
+    """Each item is given as YAML. The file must then mean just what it did, with these added."""
+    file = Editable.of(path.name, read_if_there(str(path)))
+    text = file.text
+    load, appended = (tomllib.loads, toml_appended) if path.suffix == ".toml" else (yaml.safe_load, yaml_appended)
     try:
-        if path.suffix == ".toml":
-            from lorehooks.integrations.install.toml_text import (
-                toml_appended,  # tomlkit is slow to import, and seldom needed
-            )
-
-            text = toml_appended(file.text, "repos", [yaml.safe_load(entry) for entry in entries], file.newline)
-            text = toml_appended(text, TYPES_KEY, types, file.newline)
-        else:
-            text = yaml_appended(file.text, "repos", entries, file.newline)
-            text = yaml_appended(text, TYPES_KEY, types, file.newline)
+        expected = load(text) or {}
+        for key, items in (("repos", entries), (TYPES_KEY, types)):
+            if items:
+                text = appended(text, key, items, file.line_end)
+                expected[key] = [*(expected.get(key) or []), *map(yaml.safe_load, items)]
+        if load(text) != expected:
+            raise ValueError(path.name)
         return file.encoded(text)
     except (yaml.YAMLError, TypeError, ValueError) as error:
         cause = f"cannot add to {path.name} and keep its layout, so nothing was changed"

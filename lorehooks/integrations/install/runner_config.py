@@ -3,6 +3,7 @@
 import re
 import shlex
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,16 +23,11 @@ class Shim(NamedTuple):
     """A git hook that `pre-commit install` or `prek install` wrote."""
 
     runner: str
-    program: str  # what it starts, if that is still there; otherwise it looks on PATH
-    arguments: list[str]
+    program: str = ""  # what it starts, if that is still there; otherwise it looks on PATH
+    arguments: Sequence[str] = ()
 
     def values(self, option: str) -> list[str]:
         return [each.removeprefix(f"{option}=") for each in self.arguments if each.startswith(f"{option}=")]
-
-
-class RunnerConfig(NamedTuple):
-    settings: dict[str, Any]
-    hooks: list[dict[str, Any]]  # each with its repository's `repo`
 
 
 def read_shim(hook: Path) -> Shim | None:
@@ -39,14 +35,12 @@ def read_shim(hook: Path) -> Shim | None:
     if runner not in PRE_COMMIT_RUNNERS:
         return None
     text = read_text(hook)
-    program = re.search(r"^(?:INSTALL_PYTHON|PREK)=(.*)$", text, re.MULTILINE)
-    arguments = re.search(r"\bhook-impl (.*?)\)?$", text, re.MULTILINE)
+    program = next(iter(re.findall(r"(?m)^(?:INSTALL_PYTHON|PREK)=(.*)$", text)), "")
+    arguments = next(iter(re.findall(r"(?m)\bhook-impl (.*?)\)?$", text)), "")
     try:
-        return Shim(
-            runner, "".join(shlex.split(program[1])) if program else "", shlex.split(arguments[1]) if arguments else []
-        )
+        return Shim(runner, "".join(shlex.split(program)), shlex.split(arguments))
     except ValueError:
-        return Shim(runner, "", [])
+        return Shim(runner)
 
 
 def existing_configs(root: Path) -> list[Path]:
@@ -60,7 +54,8 @@ def config_read_by(shim: Shim, root: Path) -> Path:
     return found[0] if found else root / YAML
 
 
-def read_config(path: Path) -> RunnerConfig:
+def read_config(path: Path) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """Its settings, and its hooks, each with its repository's `repo`."""
     text = read_text(path)
     try:
         settings = tomllib.loads(text) if path.suffix == ".toml" else yaml.safe_load(text) or {}
@@ -78,7 +73,7 @@ def read_config(path: Path) -> RunnerConfig:
         raise unusable(path, " ".join(str(error).split())) from error
     except (AttributeError, KeyError, TypeError, ValueError, RecursionError) as error:
         raise unusable(path, "its layout is not pre-commit's") from error
-    return RunnerConfig(settings, hooks)
+    return settings, hooks
 
 
 def unusable(path: Path, why: str) -> LoreError:

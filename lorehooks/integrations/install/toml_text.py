@@ -1,25 +1,23 @@
 """Adding to a list in TOML text, so that comments and layout stay."""
 
 import re
-import tomllib
-from typing import Any
 
 import tomlkit
+import yaml
 from tomlkit.items import Array
 
 # A schema line, or comments that a blank line sets apart, are about the whole file and stay at its top.
 _HEADER = re.compile(r"(#.*\n)+\s*\n|(#:.*\n)*")
 
 
-def toml_appended(text: str, key: str, items: list[Any], newline: str) -> str:
-    """The text with these items at the end of a top-level list. ValueError if it would not mean just that."""
-    if not items:
-        return text
+def toml_appended(text: str, key: str, written: list[str], newline: str) -> str:
+    """The text with these YAML items at the end of a top-level list. ValueError if any of it would be lost."""
+    items = [yaml.safe_load(item) for item in written]
     document = tomlkit.parse(text)
     array = document.get(key)
     addition = tomlkit.dumps({key: items}).replace("\n", newline)
     if isinstance(array, Array):
-        array.extend(_inline(item) for item in items)
+        array.extend(items)
         edited = document.as_string()
     elif isinstance(items[0], dict):
         # As text, since tomlkit would gather `[[repos]]` tables that have another table between them.
@@ -28,17 +26,7 @@ def toml_appended(text: str, key: str, items: list[Any], newline: str) -> str:
         header = _HEADER.match(text)
         at = header.end() if header else 0
         edited = text[:at] + addition + newline + text[at:]
-    expected = tomllib.loads(text)
-    expected[key] = [*expected.get(key, []), *items]
     remaining = iter(edited)
-    if tomllib.loads(edited) != expected or not all(character in remaining for character in text):
+    if not all(character in remaining for character in text):
         raise ValueError(key)
     return edited
-
-
-def _inline(item: Any) -> Any:
-    if not isinstance(item, dict):
-        return item
-    table = tomlkit.inline_table()
-    table.update(item)
-    return table

@@ -1,29 +1,28 @@
 """Adding to a list in YAML text, so that comments and layout stay."""
 
 from itertools import pairwise
-from typing import Any
 
 import yaml
 
 
 def yaml_appended(text: str, key: str, items: list[str], newline: str) -> str:
-    """The text with these YAML items at the end of a top-level list. ValueError if it would not mean just that."""
-    if not items:
-        return text
+    """The text with these YAML items at the end of a top-level list."""
     text += newline * bool(text and not text.endswith("\n"))
     root = yaml.compose(text)
-    node = next((value for name, value in (root.value if root else []) if name.value == key), None)
-    edited = text
+    pairs = root.value if root else []
+    node = next((value for name, value in pairs if name.value == key), None)
     if node is None:
-        at = len(text) if key == "repos" or not root else _line_start(text, _first_key(root, text))
+        # Settings read best just above `repos:`.
+        marks = (name.start_mark for name, _ in pairs if name.value == "repos")
+        at = next((mark.index - mark.column for mark in marks), len(text))
         addition = f"{key}:{_listed(items)}\n"
     elif not node.value or not isinstance(node, yaml.SequenceNode):
         # `[]`, `null` or nothing gives way to the list.
         at = len(text[: node.start_mark.index].rstrip(" "))
-        edited = text[:at] + text[node.end_mark.index :]
+        text = text[:at] + text[node.end_mark.index :]
         addition = _listed(items)
         if "\n" in addition:
-            at = _line_end(edited, at)
+            at = _line_end(text, at)
     elif node.flow_style:
         at = node.value[-1].end_mark.index
         addition = "".join(f", {_flow(item)}" for item in items)
@@ -35,26 +34,12 @@ def yaml_appended(text: str, key: str, items: list[str], newline: str) -> str:
         column = dash.start_mark.column
         at = _line_end(text, tokens[-1].end_mark.index - 1)
         addition = _block(items, column, max(2, first.start_mark.column - column))
-    edited = edited[:at] + addition.replace("\n", newline) + edited[at:]
-    expected: dict[str, Any] = yaml.safe_load(text) or {}
-    expected[key] = [*(expected.get(key) or []), *map(yaml.safe_load, items)]
-    if yaml.safe_load(edited) != expected:
-        raise ValueError(key)
-    return edited
+    return text[:at] + addition.replace("\n", newline) + text[at:]
 
 
 def _line_end(text: str, at: int) -> int:
     end = text.index("\n", at)
     return end - 1 if text.endswith("\r", 0, end) else end
-
-
-def _first_key(root: yaml.Node, text: str) -> int:
-    """Where `repos:` is, as settings read best just above it."""
-    return next((int(key.start_mark.index) for key, _ in root.value if key.value == "repos"), len(text))
-
-
-def _line_start(text: str, at: int) -> int:
-    return text.rfind("\n", 0, at) + 1
 
 
 def _listed(items: list[str]) -> str:

@@ -1,20 +1,18 @@
 """Sending a payload to the address that the user gives, when it differs from what that address last took."""
 
 import hashlib
-import http.client
-import ipaddress
 import json
 import os
-import urllib.error
-import urllib.request
 from typing import Any
 from urllib.parse import urlsplit
 
-from lorehooks import __version__
+from urllib3.exceptions import HTTPError
+
 from lorehooks.base.atomic import write_atomically
 from lorehooks.base.errors import LoreError
 from lorehooks.base.transaction import locked
 from lorehooks.git.repo import Repo
+from lorehooks.integrations.http import is_loopback, request
 from lorehooks.integrations.sync.payload import Payload, fingerprint
 
 TOKEN_VARIABLE = "LOREHOOKS_SYNC_TOKEN"
@@ -35,7 +33,7 @@ def check_address(url: str, token: str) -> None:
         raise LoreError("the address has a user name or password in it", f"put the token in {TOKEN_VARIABLE} instead")
     if not (token.isascii() and token.isprintable()):
         raise LoreError(f"{TOKEN_VARIABLE} has a character that a header cannot hold", "set it to the token alone")
-    if token and address.scheme == "http" and not _is_loopback(url):
+    if token and address.scheme == "http" and not is_loopback(url):
         raise LoreError("plain http would show the token to the network", "give an https address")
 
 
@@ -43,24 +41,20 @@ def send(repo: Repo, payload: Payload, url: str, token: str, *, force: bool = Fa
     """Whether it was sent: not so if unchanged. Only a send that the server accepts is recorded."""
     name = hashlib.sha256(f"{url} {token}".encode()).hexdigest()[:32]
     file = os.path.join(repo.common_dir, "lorehooks", "sync", name + ".json")
-    # Runs take turns, so that the record is of the payload that the server took last.
-    with locked(file + ".lock"):
-        return _send_if_due(repo, payload, url, token, file, force)
-
-
-def _send_if_due(repo: Repo, payload: Payload, url: str, token: str, file: str, force: bool) -> bool:
-    last = _read_record(file)
     branch = repo.ask("symbolic-ref", "-q", "HEAD")
     paths = [item["path"] for item in payload["learnings"] if not item["ref"]]
     record = {"fingerprint": fingerprint(payload), "branch": branch, "paths": paths}
-    is_due = force or last.get("fingerprint") != record["fingerprint"]
-    if is_due:
-        # On another branch, a learning that is absent has not been removed.
-        before = last.get("paths", ()) if branch == last.get("branch") else ()
-        removed = sorted(set(before).difference(item["path"] for item in payload["learnings"]))
-        _put(url, token, payload | ({"removed": removed} if removed else {}))
-    if record != last:
-        write_atomically(file, json.dumps(record).encode())
+    # Runs take turns, so that the record is of the payload that the server took last.
+    with locked(file + ".lock"):
+        last = _read_record(file)
+        is_due = force or last.get("fingerprint") != record["fingerprint"]
+        if is_due:
+            # On another branch, a learning that is absent has not been removed.
+            before = last.get("paths", ()) if branch == last.get("branch") else ()
+            removed = sorted(set(before).difference(item["path"] for item in payload["learnings"]))
+            _put(url, token, payload | ({"removed": removed} if removed else {}))
+        if record != last:
+            write_atomically(file, json.dumps(record).encode())
     return is_due
 
 
@@ -73,29 +67,15 @@ def _read_record(file: str) -> dict[str, Any]:
     return record if isinstance(record, dict) else {}
 
 
-def _is_loopback(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
 def _put(url: str, token: str, payload: Payload) -> None:
-    headers = {"Content-Type": "application/json", "User-Agent": f"lorehooks/{__version__}"}
-    headers |= {"Authorization": f"Bearer {token}"} if token else {}
-    # urllib follows no redirect of a PUT, so the payload and the token go to this address alone.
-    request = urllib.request.Request(url, json.dumps(payload).encode(), headers, method="PUT")
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({} if _is_loopback(url) else None))
     host = urlsplit(url).netloc
     try:
-        opener.open(request, timeout=_TIMEOUT_SECONDS).close()
-    except urllib.error.HTTPError as error:
-        error.close()
-        raise LoreError(f"{host} refused the learnings: {error.code} {error.reason}", _remedy(error.code)) from error
-    except (OSError, ValueError, http.client.HTTPException) as error:
-        cause = f"cannot send to {host}: {getattr(error, 'reason', error)}"
-        raise LoreError(cause, "check the address and the network, then run it again") from error
+        reply = request("PUT", url, token, payload, _TIMEOUT_SECONDS)
+    except HTTPError as error:
+        remedy = "check the address and the network, then run it again"
+        raise LoreError(f"cannot send to {host}: {error}", remedy) from error
+    if reply.status >= 300:
+        raise LoreError(f"{host} refused the learnings: {reply.status} {reply.reason}", _remedy(reply.status))
 
 
 def _remedy(status: int) -> str:

@@ -25,27 +25,18 @@ def diagnosis_data(diagnosis: Diagnosis) -> dict[str, object]:
 
 def diagnosis_lines(diagnosis: Diagnosis, label: str = "error") -> list[str]:
     """Ends with the answer. A gap that an earlier remedy closes too is not told again."""
-    lines = gap_lines(diagnosis, label)
+    remedies: dict[object, list[str]] = {}
+    for stage, route in diagnosis.items():
+        opening = f"{label}:" if stage == COMMIT else f"note: a {_SUBJECTS[stage]} would not be checked:"
+        for gap in route.gaps:
+            remedies.setdefault((gap.run or gap.help, gap.add), [f"{opening} {gap.cause}", *_help_lines(gap)])
+    lines = [line for remedy in remedies.values() for line in remedy]
     runner, gaps = diagnosis[COMMIT]
     if gaps:
         return [*lines, "A commit here would not be checked."]
     by = "a plain git hook" if runner == "git" else runner
     rest = "" if diagnosis[MERGE].gaps or diagnosis[PUSH].gaps else ", and so would a merge and a push"
     return [*lines, f"A commit here would be checked by {by}{rest}."]
-
-
-def gap_lines(diagnosis: Diagnosis, label: str) -> list[str]:
-    lines = []
-    told = set()
-    for stage, route in diagnosis.items():
-        for gap in route.gaps:
-            remedy = (gap.run, gap.add) if gap.run else (gap.help, gap.add)
-            if remedy in told:
-                continue
-            told.add(remedy)
-            opening = f"{label}:" if stage == COMMIT else f"note: a {_SUBJECTS[stage]} would not be checked:"
-            lines += [f"{opening} {gap.cause}", *_help_lines(gap)]
-    return lines
 
 
 def _help_lines(gap: Gap) -> list[str]:

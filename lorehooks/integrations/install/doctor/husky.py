@@ -3,7 +3,6 @@
 import os
 import subprocess
 from pathlib import Path
-from typing import NamedTuple
 
 from lorehooks.integrations.install.doctor.gaps import Gap, switched_off
 from lorehooks.integrations.install.hooks_folder import shown
@@ -11,13 +10,8 @@ from lorehooks.integrations.install.hooks_folder import shown
 _PRINT_SETTINGS = '. "$1" >/dev/null; printf "%s\\n%s" "${HUSKY-}" "$PATH"'
 
 
-class StartUp(NamedTuple):
-    gaps: list[Gap]
-    search_path: str
-
-
-def start_up(root: Path) -> StartUp:
-    """husky reads the user's `init.sh`, which may switch it off or extend PATH."""
+def start_up(root: Path) -> tuple[list[Gap], str]:
+    """The gaps, and the script's PATH: husky reads the user's `init.sh`, which may switch it off or extend PATH."""
     switch, search_path = os.environ.get("HUSKY"), os.environ.get("PATH", "")
     init = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "husky/init.sh")
     if init.is_file():
@@ -29,4 +23,4 @@ def start_up(root: Path) -> StartUp:
         gaps.append(switched_off("HUSKY", "husky"))
     elif switch == "0":
         gaps.append(Gap("skipped", f"{shown(init)} sets HUSKY=0, so husky skips the check", "take that line out"))
-    return StartUp(gaps, f"{root / 'node_modules/.bin'}{os.pathsep}{search_path}")
+    return gaps, f"{root / 'node_modules/.bin'}{os.pathsep}{search_path}"

@@ -133,9 +133,8 @@ def _missing_job(root: Path, stage: str, config: dict[str, Any]) -> Gap:
     cause = f"lefthook has no {stage} job that runs `{check_command(stage)}`"
     advice = f"merge this into {shown(find_config(root) or root / _CONFIG_NAMES[0])}"
     if stage != PUSH:
-        return Gap(
-            "not-in-config", cause, advice, add=(f"{stage}:", "  commands:", "    lorehooks: {run: lorehooks check}")
-        )
+        lines = (f"{stage}:", "  commands:", "    lorehooks: {run: lorehooks check}")
+        return Gap("not-in-config", cause, advice, add=lines)
     folder = _scripts_folder(root, stage, config)
     write = f"mkdir -p {shown(folder)} && echo '{check_command(stage)}' > {shown(folder / 'lorehooks.sh')}"
     lines = (f"{stage}:", "  scripts:", "    lorehooks.sh: {runner: sh, use_stdin: true}")

@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -52,7 +53,7 @@ def installable_shim(root: Path, folder: HooksFolder, like: Shim | None) -> Shim
         if like:
             return Shim(runner, like.program, [f"--config={each}" for each in like.values("--config")])
         if runner == "prek" and configs:
-            return Shim(runner, "", [])
+            return Shim(runner)
         # A team that has prek.toml means prek, where there is one.
         has_prek = bool(configs) and configs[0].suffix == ".toml" and shutil.which("prek")
         readable = [config for config in configs if config.suffix != ".toml"]
@@ -64,12 +65,12 @@ def installable_shim(root: Path, folder: HooksFolder, like: Shim | None) -> Shim
 def install_command(shim: Shim, root: Path, stage: str) -> str:
     words = [shim.runner, "install"]
     config = config_read_by(shim, root)
-    if config != config_read_by(Shim(shim.runner, "", []), root):
+    if config != config_read_by(Shim(shim.runner), root):
         words += ["--config", shim.values("--config")[-1]]
-    try:
-        installed_by_default = read_config(config).settings.get(TYPES_KEY) or [COMMIT]
-    except LoreError:
-        installed_by_default = [COMMIT]
+    installed_by_default = [COMMIT]
+    with suppress(LoreError):
+        settings, _ = read_config(config)
+        installed_by_default = settings.get(TYPES_KEY) or [COMMIT]
     if stage not in installed_by_default:
         words += ["--hook-type", stage]
     return at_root(root, shlex.join(words))
@@ -77,10 +78,6 @@ def install_command(shim: Shim, root: Path, stage: str) -> str:
 
 def at_root(root: Path, command: str) -> str:
     return command if root.samefile(os.curdir) else f"(cd {shown(root)} && {command})"
-
-
-def launch_gaps(shim: Shim, root: Path) -> list[Gap]:
-    return [] if os.access(shim.program, os.X_OK) else program_gaps(shim.runner, root)
 
 
 def config_gaps(repo: Repo, shim: Shim, stage: str) -> list[Gap]:
@@ -111,7 +108,7 @@ def _missing_config(repo: Repo, shim: Shim, path: Path, stage: str) -> Gap:
         rename = () if path == root / YAML else (f"mv {shown(root / YAML)} {shown(path)}",)
         return Gap("no-config", cause, "write it", ("lorehooks init", *rename))
     if others[0].suffix == ".toml":
-        usable = Shim("prek", "", [])
+        usable = Shim("prek")
     elif shim.runner == "pre-commit" and find_hooks_folder(repo).scope:  # it cannot be installed again
         return Gap("unread-config", cause, "give the config that name", (f"mv {shown(others[0])} {shown(path)}",))
     else:
@@ -166,11 +163,8 @@ def _skip_gaps(hook: dict[str, Any], shim: Shim, root: Path) -> list[Gap]:
         names |= {prefix + name for name in names for prefix in (":", ".:")}
         variable = "PREK_SKIP" if os.environ.get("PREK_SKIP") else "SKIP"
     gaps = [switched_off(variable, shim.runner)] if names & listed_in(variable) else []
-    selected = (
-        {each for each in shim.arguments if not each.startswith("-") and each != "$@"}
-        if shim.runner == "prek"
-        else set()
-    )
+    words = shim.arguments if shim.runner == "prek" else ()
+    selected = {each for each in words if not each.startswith("-") and each != "$@"}
     if names.intersection(shim.values("--skip")) or (selected and not selected & (names | {".", "./"})):
         cause = f"prek was installed with a selection of hooks that leaves out {hook['id']}"
         gaps.append(Gap("skipped", cause, "install it for all hooks", (install_command(shim, root, COMMIT),)))

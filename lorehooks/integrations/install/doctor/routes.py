@@ -56,7 +56,8 @@ class Tracer:
             if gaps and os.access(displaced, os.X_OK):
                 route = self._through_script(displaced)
                 gaps = [] if route and not route.gaps else gaps
-            return Route(shim.runner, precommit.launch_gaps(shim, self._root) + gaps)
+            missing = [] if os.access(shim.program, os.X_OK) else program_gaps(shim.runner, self._root)
+            return Route(shim.runner, missing + gaps)
         tool = generator_of(self._hook)
         if tool == "lefthook":
             return Route(tool, lefthook.lefthook_gaps(self._repo, self._stage, text))
@@ -87,12 +88,10 @@ class Tracer:
         routes = []
         for command in commands(text, exits_on_error=exits_on_error):
             route = self._through_command(command)
-            if route and not command.can_refuse:
-                route.gaps.append(
-                    self._line_to_add(script, "ignored", "never reaches the check, or ignores its result")
-                )
-            if route:
-                routes.append(route)
+            if not route:
+                continue
+            ignored = self._line_to_add(script, "ignored", "never reaches the check, or ignores its result")
+            routes.append(route if command.can_refuse else route._replace(gaps=[*route.gaps, ignored]))
         return min(routes, key=lambda route: len(route.gaps), default=None)
 
     def _through_command(self, command: Command) -> Route | None:
@@ -193,12 +192,8 @@ class Tracer:
             install = Gap("not-installed", cause, "install it", (precommit.install_command(shim, root, stage),))
             return Route(shim.runner, [*precommit.config_gaps(self._repo, shim, stage), install])
         if is_free and has_our_config:
-            is_refused = bool(folder.scope)
-            cause += (
-                ", and pre-commit installs none while core.hooksPath is set"
-                if is_refused
-                else ", and the runner that its config is for is not on PATH"
-            )
+            refusal = "pre-commit installs none while core.hooksPath is set"
+            cause += f", and {refusal if folder.scope else 'the runner that its config is for is not on PATH'}"
         present = [folder.path / name for name in (COMMIT, MERGE) if os.path.lexists(folder.path / name)]
         init_can = stage != PUSH and all(names_the_check(read_text(hook)) for hook in present)
         command = "lorehooks init --git-hook" if init_can else self._write_hook()
