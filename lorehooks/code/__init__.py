@@ -1,1 +1,1 @@
-"""The declarations in a source file. `languages/` has one small table for each language."""
+"""A file's declarations: `outline.py` says what a reader provides, and `registry.py` picks one."""

@@ -1,13 +1,13 @@
-"""A declaration's code without its name, comments or layout."""
+"""Making a declaration's `Body` from its syntax tree."""
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from tree_sitter import Node
 
 from lorehooks.base.model import Name
 from lorehooks.code.grammar import Language, code_in, unquoted
+from lorehooks.code.outline import Body
 
 # Formatters add and drop these. What they mean is in the tree's shape, which is kept.
 _PUNCTUATION = frozenset((",", ";", "(", ")", "\n", "\\\n", "line_continuation", "empty_statement"))
@@ -15,22 +15,6 @@ _PUNCTUATION = frozenset((",", ";", "(", ")", "\n", "\\\n", "line_continuation",
 _TEXT = frozenset(("string_content", "string_fragment", "escape_sequence"))
 _WORD = re.compile(rb"[\w\x80-\xff]")
 _OWN_NAME, _OWNER_NAME = b"\1", b"\2"
-
-
-class Body(NamedTuple):
-    fingerprint: int  # equal for the same code, within one process
-    tokens: list[bytes]
-    words: int  # how many tokens are names or literals
-    masked: dict[bytes, bytes]  # the name that each mask stands for
-
-    def is_same_as(self, other: "Body") -> bool:
-        """Whether only the name differs. A use of the name may have stayed, as in a `get` that calls `cache.get`."""
-        if self.fingerprint == other.fingerprint:
-            return True
-        if len(self.tokens) != len(other.tokens) or self.tokens == other.tokens:
-            return False
-        pairs = zip(self.tokens, other.tokens, strict=True)
-        return all(a == b or self.masked.get(a, a) == other.masked.get(b, b) for a, b in pairs)
 
 
 def body_of(nodes: Sequence[Node], name: Name, language: Language) -> Body:

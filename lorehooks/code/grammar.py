@@ -9,9 +9,7 @@ from tree_sitter import Node
 from lorehooks.base.model import Name
 from lorehooks.base.text import composed
 
-FUNCTIONS = frozenset(("function", "method"))
-VALUES = frozenset(("variable", "constant", "field"))
-# Any other kind (class, type, enum, namespace, ...) holds members. These declare nothing themselves:
+# Kinds that a rule may find, and that declare nothing themselves:
 SCOPE = "scope"  # only qualifies what is inside, as Rust's `impl` does
 CLOSURE = "closure"  # an unnamed function
 STAY = "stay"  # what is inside belongs to the enclosing scope, not to the name found last
@@ -41,7 +39,7 @@ class Found(NamedTuple):
     kind: str
     span: Node | tuple[Node, ...] | None = None  # its code, if not the node itself
     within: Name | None = None  # its qualifier, if not the enclosing scope
-    weak: bool = False  # it only carries the name, as `self.x = 1` does; see `Outline.surviving`
+    weak: bool = False  # it only carries the name, as `self.x = 1` does; see `Outline.still_declares`
     means: Name = ()  # what an ALIAS stands for
 
 
@@ -134,6 +132,11 @@ def named(kind: str, field: str = "name") -> Rule:
         return (found(name, kind) for name in node.children_by_field_name(field) if name.is_named)
 
     return rule
+
+
+def listed(kind: str, item: str) -> Rule:
+    """The rule for a node that declares the name of each child of one type, as `int a, b;` does."""
+    return lambda node, scope: (each for c in node.children if c.type == item for each in named(kind)(c, scope))
 
 
 def package(node: Node, scope: Scope) -> Iterator[Found]:

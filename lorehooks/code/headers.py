@@ -3,14 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache, cached_property, lru_cache
-from typing import NamedTuple
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from lorehooks.base.model import Name
-from lorehooks.code.grammar import FUNCTIONS, blanked
+from lorehooks.code.grammar import blanked
 from lorehooks.code.languages.header_shapes import NAME, SHAPES, SIGNS
-from lorehooks.code.outline import Outline
+from lorehooks.code.outline import FUNCTIONS
 from lorehooks.code.walk import Declaration
+
+if TYPE_CHECKING:
+    from lorehooks.code.syntax import SyntaxOutline
 
 _REACH = 240  # bytes before a name that can be part of its header
 _MOST_NAMESAKES = 50  # telling more apart, as in generated code, would cost their square
@@ -26,26 +29,10 @@ class Spot(NamedTuple):
     end: int
 
 
-def is_hidden(name: Name, old: Outline, new: Outline) -> bool:
-    """Whether a new syntax error hides a declaration of the old version: its header is still in the text."""
-    # Errors that did not hide it before do not hide it now: some valid code is beyond a grammar.
-    if not (old.language and new.has_error) or new.errors == old.errors:
-        return False
-    return _versions(old, new).keep_header(name)
-
-
-def loses_header(word: str, old: Outline, new: Outline) -> bool:
-    """Whether a name that a syntax error hid had a header in the old version, and has none in the new."""
-    if not (old.language and new.language):
-        return False
-    return _Code(old).has_header(word) and not _Code(new).has_header(word)
-
-
-class _Code:
+class BareCode:
     """A file's text without its comments and strings."""
 
-    def __init__(self, outline: Outline) -> None:
-        assert outline.language
+    def __init__(self, outline: "SyntaxOutline") -> None:
         self.outline = outline
         self._shapes = SHAPES[outline.language.package]
         source = outline.text.encode()
@@ -112,11 +99,11 @@ class _Code:
         return self.text[max(0, spot.start - _REACH) : spot.start]
 
 
-class _Versions:
+class Versions:
     """One file, before and after a change that brings a syntax error."""
 
-    def __init__(self, old: Outline, new: Outline) -> None:
-        self._old, self._new = _Code(old), _Code(new)
+    def __init__(self, old: "SyntaxOutline", new: "SyntaxOutline") -> None:
+        self._old, self._new = BareCode(old), BareCode(new)
 
     def keep_header(self, name: Name) -> bool:
         return self._keep_owner(name) and any(map(self._keep, self._old.outline.main(name)))
@@ -201,9 +188,6 @@ class _Versions:
             for function in new.outline.functions_around(spot.start)
             if function.name[-1] not in homes and not function.nodes[-1].has_error
         )
-
-
-_versions = lru_cache(1)(_Versions)  # the names of one file are asked about in a row
 
 
 def _is_at(declaration: Declaration, spot: Spot) -> bool:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from lorehooks.base.model import Name
-from lorehooks.code.grammar import ALIAS, CLOSURE, FUNCTIONS, STAY, UNDECLARED, VALUES, Found, Language, Scope
+from lorehooks.code.grammar import ALIAS, CLOSURE, STAY, UNDECLARED, Found, Language, Scope
+from lorehooks.code.outline import FUNCTIONS, VALUES
 
 _MOST_NAME_PARTS = 32  # each name repeats its owner's, so deep generated nesting would cost its square
 
@@ -23,18 +24,15 @@ class Declaration(NamedTuple):
         return range(self.nodes[0].start_point[0] + 1, row + (2 if column else 1))
 
 
-class Contents(NamedTuple):
-    declarations: dict[Name, list[Declaration]]
-    aliases: list[tuple[Name, Name]]  # a qualifier as it may be written, and as names have it
-
-
-def walk(root: Node, language: Language) -> Contents:
-    rules, contents = language.rules, Contents({}, [])
+def walk(root: Node, language: Language) -> tuple[dict[Name, list[Declaration]], list[tuple[Name, Name]]]:
+    """The declarations, and the aliases: a qualifier as it may be written, with what it stands for."""
+    declarations: dict[Name, list[Declaration]] = {}
+    aliases = []
     pending = [(root, Scope())]  # a stack, as generated code can nest deeper than Python recurses
     while pending:
         node, scope = pending.pop()
         inside = scope
-        if rule := rules.get(node.type):
+        if rule := language.rules.get(node.type):
             for each in rule(node, scope):
                 if each.kind in VALUES and scope.local and each.within is None:
                     continue
@@ -42,18 +40,18 @@ def walk(root: Node, language: Language) -> Contents:
                 if language.unescape:
                     name = tuple(map(language.unescape, name))
                 if each.kind == ALIAS:
-                    contents.aliases.append((name, each.means))
+                    aliases.append((name, each.means))
                 elif each.kind not in UNDECLARED and name and all(name):
                     is_member = each.kind == "function" and scope.owner and name[:-1] == scope.owner
                     span = each.span or node
                     nodes = span if isinstance(span, tuple) else _with_prefixes(span, language)
                     kind = "method" if is_member else each.kind
                     declaration = Declaration(name, kind, each.at, nodes, each.weak or scope.weak)
-                    contents.declarations.setdefault(name, []).append(declaration)
+                    declarations.setdefault(name, []).append(declaration)
                 inside = _entered(each, name, scope)
         if node.named_child_count and len(inside.name) < _MOST_NAME_PARTS:
             pending += [(child, inside) for child in reversed(node.named_children)]
-    return contents
+    return declarations, aliases
 
 
 def _entered(each: Found, name: Name, scope: Scope) -> Scope:

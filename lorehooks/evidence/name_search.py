@@ -45,7 +45,7 @@ class Declarations:
         # `retry.with_jitter` may be qualified by its file or package.
         if len(name) > 1 and name[0] in path.rpartition(".")[0].split("/")[-2:] and not outline.resolve(name):
             name = name[1:]
-        real = (each for each in outline.resolve(name) if not outline.main(each)[0].weak)
+        real = (each for each in outline.resolve(name) if not outline.is_weak(each))
         return [(path, each) for each in real if fields or outline.kind(each) != "field"]
 
 

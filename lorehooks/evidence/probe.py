@@ -41,7 +41,7 @@ class Prober:
         inside = [touch for touch in touches if not leaves_repository(touch.path)]
         self.snapshot.expect([touch.path for touch in inside])
         if sources := {touch.path for touch in inside if touch.symbol}:
-            importlib.import_module("lorehooks.code.outline")  # while git works
+            importlib.import_module("lorehooks.code.syntax")  # while git works
             self.snapshot.prefetch(sources)
 
     def probe(self, touch: Touch) -> Presence:
@@ -57,7 +57,7 @@ class Prober:
             return place._replace(status="unjudged", detail=f"{place.path} is {self._unread[place.path]}")
         if names := outline.resolve(touch.symbol):
             return place._replace(rule="declaration", names=tuple(names))
-        if outline.language and not outline.has_error:
+        if outline.has_reader and not outline.has_error:
             detail = f"{place.path} does not declare `{'.'.join(touch.symbol)}`"
             return place._replace(status="missing", rule="declaration", detail=detail)
         if outline.word_site(touch.symbol[-1]):
@@ -107,7 +107,7 @@ class Prober:
         return nearest
 
     def _outline(self, path: str) -> "Outline | None":
-        from lorehooks.code.outline import Outline
+        from lorehooks.code.registry import read_outline
 
         entry = self.snapshot.entry(path)
         if not entry or entry.kind != FILE:
@@ -118,5 +118,5 @@ class Prober:
         elif data is None:
             self._unread[path] = "over 2 MiB, so it is not searched"
         else:
-            return Outline(path, data)
+            return read_outline(path, data)
         return None

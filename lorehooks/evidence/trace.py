@@ -111,10 +111,8 @@ class Tracer:
         """Only the word is found, before and after. Where a syntax error is the cause, its header must stay too."""
         if was.path == now.path and was.path not in self.changes:
             return None
-        from lorehooks.code.headers import loses_header
-
         old, new, word = self.before.outline(was.path), self.after.outline(now.path), touch.symbol[-1]
-        if not (old and new and loses_header(word, old, new)):
+        if not (old and new and old.loses_header_in(new, word)):
             return None
         return Fate("gone", "word", "symbol", was=old.word_site(word))
 
@@ -161,14 +159,12 @@ def _lost_by(name: Name, old: "Outline", new: "Outline | None") -> Rule | None:
     """The rule by which a declaration is gone from its file, or None if it may still be there."""
     if new is None:
         return "declaration"
-    if new.surviving(name, old):
+    if new.still_declares(name, old):
         return None
-    if not new.language:
+    if not new.has_reader:
         return None if new.word_site(name[-1]) else "word"
     if not new.has_error:
         return "declaration"
-    from lorehooks.code.headers import is_hidden
-
-    if is_hidden(name, old, new):
+    if old.is_hidden_in(new, name):
         return None
     return "declaration" if name in new.declarations or new.errors <= old.errors else "word"

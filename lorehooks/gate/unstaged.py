@@ -54,10 +54,10 @@ def _untracked_home(comparison: Comparison, verdict: Verdict) -> str | None:
     new = (path for path in beside if not (comparison.after.entry(path) or comparison.before.entry(path)))
     for path in islice(new, _MOST_NEIGHBOURS):
         if data := _on_disk(comparison.repo.path(path), MAX_SOURCE_BYTES):
-            from lorehooks.code.outline import Outline
+            from lorehooks.code.registry import read_outline
             from lorehooks.git.staging import is_ignored
 
-            if name in Outline(path, data).declarations if name else data == comparison.before.read(old):
+            if name in read_outline(path, data).declarations if name else data == comparison.before.read(old):
                 return None if is_ignored(comparison.repo, path) else path
     return None
 

@@ -66,7 +66,7 @@ def _symbols_around(workspace: Workspace, place: Touch, line: int | None) -> lis
     if not line or not found or not found.entry or found.entry.kind == FOLDER:
         return None
     outline = workspace.prober.outline(found.path)
-    if not outline or not outline.language:
+    if not outline or not outline.has_reader:
         return None
     names = outline.enclosing(line)
     return list(dict.fromkeys([*names, *(name[:size] for name in names for size in range(len(name) - 1, 0, -1))]))

@@ -12,7 +12,7 @@ import re
 from pathlib import Path
 
 from lorehooks.base.touches import parse_name
-from lorehooks.code.outline import Outline
+from lorehooks.code.registry import read_outline
 
 _MARK = re.compile(r"«([a-z ]+)=([^¦]+)¦|»")
 
@@ -38,7 +38,7 @@ class Sample:
         return kept + (f"{self.line_comment} {without[-1]} was here\n" if without else "")
 
     def outline(self, text=None):
-        return Outline(self.path, (self.text() if text is None else text).encode())
+        return read_outline(self.path, (self.text() if text is None else text).encode())
 
 
 SAMPLES = [Sample(file) for file in sorted((Path(__file__).parent / "samples").iterdir())]

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lorehooks.code.outline import Outline
+from lorehooks.code.registry import read_outline
 from tests.code.sample import SAMPLES
 from tests.sandbox import Sandbox
 
@@ -86,7 +86,7 @@ def test_reformatting_yields_no_verdict(tmp_path_factory, random):
 
 
 def fingerprint(path, text):
-    return fingerprints(Outline(path, text.encode()))[("f",)]
+    return fingerprints(read_outline(path, text.encode()))[("f",)]
 
 
 @pytest.mark.parametrize(

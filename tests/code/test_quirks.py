@@ -6,8 +6,8 @@ import pytest
 
 from lorehooks.base.errors import LoreError
 from lorehooks.base.touches import parse_name
-from lorehooks.code.outline import Outline
-from lorehooks.code.registry import load
+from lorehooks.code.registry import read_outline
+from lorehooks.code.syntax import load
 from tests.code.sample import SAMPLES
 
 BY_ENDING = {sample.path.rpartition(".")[2]: sample for sample in SAMPLES}
@@ -50,7 +50,7 @@ BY_ENDING = {sample.path.rpartition(".")[2]: sample for sample in SAMPLES}
     ],
 )
 def test_declarations(path, text, names):
-    outline = Outline(path, text.encode())
+    outline = read_outline(path, text.encode())
     assert not outline.has_error
     assert {".".join(name) for name in outline.declarations} == set(names.split())
 
@@ -100,7 +100,7 @@ def test_a_bare_export_does_not_stand_in_for_its_assignment(repo):
 
 
 def test_names_stop_at_a_depth_that_only_generated_code_reaches():
-    outline = Outline("a.js", b"const a = " + b"{ b: " * 5000 + b"1" + b" }" * 5000 + b"; function f() {}")
+    outline = read_outline("a.js", b"const a = " + b"{ b: " * 5000 + b"1" + b" }" * 5000 + b"; function f() {}")
     assert max(map(len, outline.declarations)) == 32
     assert ("f",) in outline.declarations
 
@@ -122,13 +122,15 @@ def test_renaming_a_namespace_breaks_no_touch(repo):
 
 
 def test_a_name_with_punctuation_is_found_as_a_word():
-    assert Outline("a.cc", b"} bool operator == (A a);").word_site("operator==")
-    assert not Outline("a.cc", b"} bool operator != (A a);").word_site("operator==")
-    assert Outline("a.rb", b"end attr_writer :name").word_site("name=")
+    assert read_outline("a.cc", b"} bool operator == (A a);").word_site("operator==")
+    assert not read_outline("a.cc", b"} bool operator != (A a);").word_site("operator==")
+    assert read_outline("a.rb", b"end attr_writer :name").word_site("name=")
 
 
 def test_a_heredoc_is_part_of_its_constant():
-    bodies = [Outline("a.rb", b"class A\n B = <<~C\n %s\n C\nend\n" % text).body(("A", "B")) for text in (b"x", b"y")]
+    bodies = [
+        read_outline("a.rb", b"class A\n B = <<~C\n %s\n C\nend\n" % text).body(("A", "B")) for text in (b"x", b"y")
+    ]
     assert bodies[0].fingerprint != bodies[1].fingerprint
 
 
@@ -136,4 +138,4 @@ def test_a_grammar_that_fails_to_load_is_an_error(monkeypatch):
     load.cache_clear()
     monkeypatch.setitem(sys.modules, "tree_sitter_rust", None)
     with pytest.raises(LoreError, match="tree_sitter_rust failed to load"):
-        Outline("a.rs", b"fn f() {}")
+        read_outline("a.rs", b"fn f() {}")

@@ -3,8 +3,7 @@
 import pytest
 
 from lorehooks.base.touches import parse_name
-from lorehooks.code.headers import is_hidden
-from lorehooks.code.outline import Outline
+from lorehooks.code.registry import read_outline
 from tests.code.sample import SAMPLES
 
 every_sample = pytest.mark.parametrize("sample", SAMPLES, ids=repr)
@@ -17,7 +16,7 @@ def test_an_error_on_any_line_loses_no_declaration(sample, error):
     for row in range(1, len(lines)):
         new = sample.outline("\n".join([*lines[:row], error, *lines[row:]]))
         missing = [name for name in old.declarations if name not in new.declarations]
-        assert not new.has_error or [name for name in missing if not is_hidden(name, old, new)] == [], row
+        assert not new.has_error or [name for name in missing if not old.is_hidden_in(new, name)] == [], row
 
 
 @every_sample
@@ -29,7 +28,7 @@ def test_a_call_or_a_comment_excuses_no_deletion(sample):
         calls = f"  {word}(2);\n  return {word}(2) + f(1, {word}, 2);\n" if word.isidentifier() else ""
         new = sample.outline(f"{sample.text(without=name)}broken(((\n{calls}{comments}")
         assert new.has_error
-        assert not is_hidden(name, old, new), name
+        assert not old.is_hidden_in(new, name), name
 
 
 # The file, the name, the code before, its header edited and broken, and its deletion beside an error.
@@ -80,7 +79,7 @@ CASES = [
 
 @pytest.mark.parametrize(("path", "symbol", "before", "edited", "deleted"), CASES)
 def test_an_edited_header_holds_and_a_deleted_one_is_refused(repo, path, symbol, before, edited, deleted):
-    assert parse_name(symbol) in Outline(path, before.encode()).declarations
+    assert parse_name(symbol) in read_outline(path, before.encode()).declarations
     repo.write(path, before)
     repo.learn("l-aaaaaa01", f"{path}#{symbol}")
     repo.commit()
@@ -92,7 +91,7 @@ def test_an_edited_header_holds_and_a_deleted_one_is_refused(repo, path, symbol,
 
 def test_a_declaration_that_was_already_hidden_needs_its_header_too(repo):
     hidden = "def settle(a, (:\n"
-    assert not Outline("a.py", hidden.encode()).declarations
+    assert not read_outline("a.py", hidden.encode()).declarations
     repo.write("a.py", hidden)
     repo.learn("l-aaaaaa01", "a.py#settle")
     repo.commit()
@@ -113,14 +112,14 @@ def test_a_move_out_of_a_broken_file_that_still_calls_it_is_followed(repo):
 
 
 def test_a_field_that_went_to_another_type_is_not_hidden():
-    old = Outline("a.c", b"struct a { int n; int flags; };")
-    new = Outline("a.c", b"struct a { int n; };\nstruct b { int flags; };\nint x y z;")
+    old = read_outline("a.c", b"struct a { int n; int flags; };")
+    new = read_outline("a.c", b"struct a { int n; };\nstruct b { int flags; };\nint x y z;")
     assert new.has_error
-    assert not is_hidden(("a", "flags"), old, new)
+    assert not old.is_hidden_in(new, ("a", "flags"))
 
 
 def test_a_local_that_is_written_like_a_field_neither_hides_nor_excuses_it():
     function = b"void f() {\n  int n;\n}\n"
-    old = Outline("a.c", function + b"struct a {\n  int n;\n};")
-    assert is_hidden(("a", "n"), old, Outline("a.c", function + b"g(((\nstruct a {\n  int n;\n};"))
-    assert not is_hidden(("a", "n"), old, Outline("a.c", b"g(((\n" + function + b"struct a {\n};"))
+    old = read_outline("a.c", function + b"struct a {\n  int n;\n};")
+    assert old.is_hidden_in(read_outline("a.c", function + b"g(((\nstruct a {\n  int n;\n};"), ("a", "n"))
+    assert not old.is_hidden_in(read_outline("a.c", b"g(((\n" + function + b"struct a {\n};"), ("a", "n"))

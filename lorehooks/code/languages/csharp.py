@@ -13,6 +13,7 @@ from lorehooks.code.grammar import (
     blanked,
     child_of,
     found,
+    listed,
     named,
     package,
     text_of,
@@ -47,11 +48,9 @@ def _is_whole(branch: bytes) -> bool:
 
 def _variables(node: Node, scope: Scope) -> Iterator[Found]:
     is_field = node.type != "local_declaration_statement"
-    if is_field or (node.parent and node.parent.type == "global_statement"):
-        variables = child_of(node, "variable_declaration")
-        for declarator in variables.children if variables else ():
-            if declarator.type == "variable_declarator":
-                yield from named("field" if is_field else "variable")(declarator, scope)
+    is_global = node.parent is not None and node.parent.type == "global_statement"
+    if (is_field or is_global) and (variables := child_of(node, "variable_declaration")):
+        yield from listed("field" if is_field else "variable", "variable_declarator")(variables, scope)
 
 
 def _destructor(node: Node, scope: Scope) -> Iterator[Found]:

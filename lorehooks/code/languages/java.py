@@ -4,12 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from lorehooks.code.grammar import SCOPE, Found, Language, Scope, closure, found, named, package
-
-
-def _fields(node: Node, scope: Scope) -> Iterator[Found]:
-    for declarator in node.children_by_field_name("declarator"):
-        yield from named("field")(declarator, scope)
+from lorehooks.code.grammar import SCOPE, Found, Language, Scope, closure, found, listed, named, package
 
 
 def _record_component(node: Node, scope: Scope) -> Iterator[Found]:
@@ -41,8 +36,8 @@ JAVA = Language(
         "method_declaration": named("method"),
         "constructor_declaration": named("method"),
         "compact_constructor_declaration": named("method"),
-        "field_declaration": _fields,
-        "constant_declaration": _fields,
+        "field_declaration": listed("field", "variable_declarator"),
+        "constant_declaration": listed("field", "variable_declarator"),
         "class_body": _anonymous_class,
         "block": closure,
     },

@@ -6,20 +6,8 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from lorehooks.base.model import Name
-from lorehooks.code.grammar import (
-    CLOSURE,
-    SCOPE,
-    VALUES,
-    Found,
-    Language,
-    Rule,
-    Scope,
-    code_in,
-    found,
-    named,
-    number,
-    text_of,
-)
+from lorehooks.code.grammar import CLOSURE, SCOPE, Found, Language, Rule, Scope, code_in, found, named, number, text_of
+from lorehooks.code.outline import VALUES
 
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
 # Their blocks are a top level of their own: a function called on the spot, and TypeScript's namespaces.
@@ -34,6 +22,14 @@ def _unwrapped(node: Node | None) -> Node | None:
     while node and node.type in _WRAPPERS:
         node = next((child for child in node.named_children if not child.is_extra), None)
     return node
+
+
+def _holder(node: Node | None, *skipped: str) -> Node | None:
+    """The parent, past any parentheses and casts."""
+    holder = node.parent if node else None
+    while holder and holder.type in (*_WRAPPERS, *skipped):
+        holder = holder.parent
+    return holder
 
 
 def _kind_of(value: Node | None, otherwise: str) -> str:
@@ -103,9 +99,7 @@ def member(kind: str) -> Rule:
 
 def _is_declared(literal: Node | None) -> bool:
     """Whether an object literal is the value of a declaration, rather than an argument or a result."""
-    holder = literal.parent if literal else None
-    while holder and holder.type in _WRAPPERS:
-        holder = holder.parent
+    holder = _holder(literal)
     if holder is None:
         return False
     if holder.type == "arguments" and holder.parent:
@@ -192,27 +186,17 @@ def _extension(node: Node, scope: Scope) -> Iterator[Found]:
             yield found(key.named_children[0], "field" if owner else "variable", within=owner)
 
 
-def _is_wrapped_export(holder: Node | None) -> bool:
-    """Whether these are the arguments in `export default memo(forwardRef(...))`."""
-    while holder and holder.type in ("arguments", "call_expression", *_WRAPPERS):
-        holder = holder.parent
-    return holder is not None and holder.type == "export_statement"
-
-
 def _unnamed(node: Node, scope: Scope) -> Iterator[Found]:
-    outer = node.parent
-    while outer and outer.type in _WRAPPERS:
-        outer = outer.parent
+    outer, name = _holder(node), node.child_by_field_name("name")
+    past_calls = _holder(node, "arguments", "call_expression") if name else None
     if outer and outer.type == "export_statement":
         yield Found(("default",), outer.children[1], _kind_of(node, ""))
     elif node.type == "class":
         is_named_by_holder = outer is not None and outer.type in (*_HOLDERS, "assignment_expression", "pair")
-        if not is_named_by_holder and (name := node.child_by_field_name("name")):
+        if not is_named_by_holder and name:
             yield found(name, "class")
-    elif (
-        outer and outer.type == "arguments" and (name := node.child_by_field_name("name")) and _is_wrapped_export(outer)
-    ):
-        yield found(name, "function")
+    elif name and outer and outer.type == "arguments" and past_calls and past_calls.type == "export_statement":
+        yield found(name, "function")  # export default memo(forwardRef(function name() {}))
     elif not (outer and outer.type == "call_expression"):  # a function called on the spot wraps a module
         yield Found((), node, CLOSURE)
 

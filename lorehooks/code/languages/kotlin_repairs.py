@@ -41,11 +41,8 @@ def _rewritten(match: re.Match[bytes]) -> bytes:
     text = match[0]
     if match.lastgroup == "last_member":  # `class A { fun b() {} }` needs a line break or `;` before its brace
         return b";"
-    if match.lastgroup == "constructor" and re.match(rb".*\bclass\s[^{}]*$", _line_before(match)):
-        return b"(" + blanked(text, [(0, len(text))])[:-1]  # a nested class's must start on the class's line
+    if match.lastgroup == "constructor":  # a nested class's must start on the class's line
+        line_before = match.string[match.string.rfind(b"\n", 0, match.start()) + 1 : match.start()]
+        return b"(" + blanked(text, [(0, len(text))])[:-1] if re.match(rb".*\bclass\s[^{}]*$", line_before) else text
     # A comment at the start of a line of code hides the line break before it.
     return blanked(text, [(0, len(text))]) if match.lastgroup == "dollars" or text.startswith(b"/*") else text
-
-
-def _line_before(match: re.Match[bytes]) -> bytes:
-    return match.string[match.string.rfind(b"\n", 0, match.start()) + 1 : match.start()]

@@ -13,6 +13,7 @@ from lorehooks.code.grammar import (
     closure,
     code_in,
     found,
+    listed,
     named,
     package,
     text_of,
@@ -23,12 +24,6 @@ def _constants(node: Node, scope: Scope) -> Iterator[Found]:
     for element in node.children:
         if element.type == "const_element" and (name := child_of(element, "name")):
             yield found(name, "constant")
-
-
-def _properties(node: Node, scope: Scope) -> Iterator[Found]:
-    for element in node.children:
-        if element.type == "property_element":
-            yield from named("field")(element, scope)
 
 
 def _promoted_property(node: Node, scope: Scope) -> Iterator[Found]:
@@ -66,7 +61,7 @@ PHP = Language(
         "arrow_function": closure,
         "const_declaration": _constants,
         "function_call_expression": _define,
-        "property_declaration": _properties,
+        "property_declaration": listed("field", "property_element"),
         "property_promotion_parameter": _promoted_property,
         "assignment_expression": _global,
     },

@@ -7,6 +7,8 @@ from tree_sitter import Node
 from lorehooks.code.grammar import SCOPE, Found, Language, Scope, closure, code_in, found, named, text_of
 from lorehooks.code.languages.rust_macros import items_in_macro
 
+_JUMPS = ("return_expression", "break_expression", "continue_expression")
+
 
 def _type_name(node: Node | None) -> Node | None:
     """The `T` of `&'a m::T<U>` or `dyn T + Send`. A slice, tuple or function type has no name."""
@@ -41,8 +43,6 @@ def _is_unterminated(statement: Node) -> bool:
     """`if`, `match` and loops are statements even where they give their block its value."""
     return statement.children[-1].type != ";" or statement.children[0].type in _JUMPS
 
-
-_JUMPS = ("return_expression", "break_expression", "continue_expression")
 
 RUST = Language(
     "tree_sitter_rust",

@@ -26,7 +26,7 @@ def file_sizes(snapshot: Snapshot, paths: Iterable[str]) -> dict[str, int]:
     return sizes
 
 
-def affordable(sizes: dict[str, int], most_large_bytes: int = MOST_BYTES) -> list[str]:
+def within_budget(sizes: dict[str, int], most_large_bytes: int = MOST_BYTES) -> list[str]:
     """The files that fit the budget. The smallest come first, so that a huge one crowds nothing out."""
     paths: list[str] = []
     spent = spent_on_large = 0

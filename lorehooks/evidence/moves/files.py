@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from posixpath import basename
 
 from lorehooks.base.progress import with_progress
-from lorehooks.evidence.moves.budget import affordable, file_sizes
+from lorehooks.evidence.moves.budget import file_sizes, within_budget
 from lorehooks.evidence.moves.likeness import SketchIndex, clear_winner, likeness, sketch
 from lorehooks.git.snapshot import Changes, Snapshot, ancestors
 
@@ -54,7 +54,7 @@ class _Side:
 
     @cached_property
     def _searched(self) -> set[str]:
-        return set(affordable(self.sizes))
+        return set(within_budget(self.sizes))
 
     def skips(self, path: str) -> bool:
         return path in self.sizes and path not in self._searched

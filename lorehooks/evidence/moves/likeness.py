@@ -10,7 +10,7 @@ from zlib import crc32
 T = TypeVar("T")
 
 _SKETCH_SIZE = 12
-_TOO_COMMON = 40  # a mark that so many share tells nothing, and would make the search quadratic
+_TOO_COMMON = 40  # a hash that so many share tells nothing, and would make the search quadratic
 _MOST_CANDIDATES = 6
 _MARGIN = 0.1
 
@@ -24,7 +24,7 @@ def likeness(one: Sequence[bytes], other: Sequence[bytes]) -> float:
 
 
 def sketch(tokens: Sequence[bytes]) -> list[int]:
-    """A min-hash: texts that are alike very probably share some of these marks."""
+    """A min-hash: texts that are alike very probably share some of these hashes."""
     triples = set(zip(tokens, tokens[1:], tokens[2:], strict=False))
     return heapq.nsmallest(_SKETCH_SIZE, (crc32(b" ".join(triple)) for triple in triples))
 
@@ -33,19 +33,18 @@ class SketchIndex(Generic[T]):
     def __init__(self) -> None:
         self._holders: dict[int, list[T]] = {}
 
-    def add(self, item: T, marks: list[int]) -> None:
-        for mark in marks:
-            self._holders.setdefault(mark, []).append(item)
+    def add(self, item: T, hashes: list[int]) -> None:
+        for each in hashes:
+            self._holders.setdefault(each, []).append(item)
 
-    def near(self, marks: list[int]) -> list[T]:
-        holders = (self._holders.get(mark, []) for mark in marks)
+    def near(self, hashes: list[int]) -> list[T]:
+        holders = (self._holders.get(each, []) for each in hashes)
         shared = Counter(item for items in holders if len(items) <= _TOO_COMMON for item in items)
         return [item for item, _ in shared.most_common(_MOST_CANDIDATES)]
 
 
 def clear_winner(scores: dict[T, float]) -> T | None:
     """The best candidate, unless another comes close."""
-    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
-    if ranked and (len(ranked) == 1 or scores[ranked[0]] - scores[ranked[1]] >= _MARGIN):
-        return ranked[0]
-    return None
+    best = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
+    is_clear = len(best) == 1 or (len(best) == 2 and scores[best[0]] - scores[best[1]] >= _MARGIN)
+    return best[0] if is_clear else None

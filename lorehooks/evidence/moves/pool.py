@@ -5,10 +5,8 @@ from functools import cached_property, lru_cache
 
 from lorehooks.base.model import Name
 from lorehooks.base.progress import with_progress
-from lorehooks.code.fingerprint import Body
-from lorehooks.code.headers import is_hidden
-from lorehooks.code.outline import Outline
-from lorehooks.evidence.moves.budget import MOST_DECLARATIONS, MOST_LARGE_BYTES, MOST_TOKENS, affordable, file_sizes
+from lorehooks.code.outline import Body, Outline
+from lorehooks.evidence.moves.budget import MOST_DECLARATIONS, MOST_LARGE_BYTES, MOST_TOKENS, file_sizes, within_budget
 from lorehooks.evidence.moves.likeness import SketchIndex, sketch
 from lorehooks.evidence.probe import Prober
 
@@ -86,19 +84,19 @@ class Pool:
         return bool(self._left_out)
 
     @cached_property
-    def _affordable(self) -> list[str]:
+    def _to_search(self) -> list[str]:
         here, there = (file_sizes(prober.snapshot, self._paths) for prober in (self._here, self._there))
         # Both versions of a file are parsed, to tell which declarations only one has.
-        return affordable({path: max(size, there.get(path, 0)) for path, size in here.items()}, MOST_LARGE_BYTES)
+        return within_budget({path: max(size, there.get(path, 0)) for path, size in here.items()}, MOST_LARGE_BYTES)
 
     @cached_property
     def _index(self) -> _Index:
-        return _Index(self._bodies(with_progress(self._affordable, "Following moved code", len(self._affordable))))
+        return _Index(self._bodies(with_progress(self._to_search, "Following moved code", len(self._to_search))))
 
     @cached_property
     def _left_out(self) -> set[str]:
         last = self._index.stopped_in
-        searched = self._affordable[: self._affordable.index(last)] if last else self._affordable
+        searched = self._to_search[: self._to_search.index(last)] if last else self._to_search
         return set(self._paths).difference(searched)
 
     def _bodies(self, paths: Iterable[str]) -> Iterator[tuple[Place, Body]]:
@@ -107,6 +105,6 @@ class Pool:
 
 def _has(other: Outline, name: Name, outline: Outline) -> bool:
     """Whether the other version of a file has this declaration too, or a syntax error may be hiding it."""
-    if name in other.declarations and (outline.main(name)[0].weak or not other.main(name)[0].weak):
+    if name in other.declarations and (outline.is_weak(name) or not other.is_weak(name)):
         return True
-    return is_hidden(name, outline, other)
+    return outline.is_hidden_in(other, name)

@@ -4,8 +4,7 @@ from collections import Counter
 from functools import cache, cached_property
 
 from lorehooks.base.model import Name
-from lorehooks.code.fingerprint import Body
-from lorehooks.code.grammar import FUNCTIONS, VALUES
+from lorehooks.code.outline import FUNCTIONS, VALUES, Body
 from lorehooks.code.registry import may_have_grammar
 from lorehooks.evidence.moves.files import FileMoves
 from lorehooks.evidence.moves.likeness import clear_winner, likeness
@@ -19,7 +18,7 @@ Found = tuple[Place | None, list[Place]]  # the one clear new place, or else the
 # (names and literals for an identical body, the same for an edited one, likeness of an edited one)
 _NOTHING, _LAST_PART, _WHOLE_NAME = range(3)
 _PROOF = {_NOTHING: (5, 8, 0.75), _LAST_PART: (4, 5, 0.6), _WHOLE_NAME: (0, 4, 0.5)}
-_STRANGER_WORDS = 10  # names and literals past its header, for one that keeps little of its name and place
+_FEWEST_UNRELATED_WORDS = 10  # names and literals past its header, for one that keeps little of its name and place
 _LONG_LITERAL = 60  # characters that count as much as any number of words
 _MOST_SUGGESTIONS = 5
 
@@ -53,11 +52,11 @@ class SymbolMoves:
 
     def is_cut_short(self, place: Place) -> bool:
         """Whether the budget left out code that this declaration may have become."""
-        return self._added.is_cut_short(self._home(place[0]))
+        return self._added.is_cut_short(self._new_path(place[0]))
 
     def _follow(self, place: Place) -> Found:
         path, name = place
-        if (home := self._home(path)) and (home, name) in self._added:
+        if (home := self._new_path(path)) and (home, name) in self._added:
             return (home, name), []
         if len(name) > 1:
             owner = (path, name[:-1])
@@ -68,22 +67,22 @@ class SymbolMoves:
         if not to and (to := self._new_owner(place)) and to not in self._added:
             to = None
         if not to:
-            return None, candidates[:_MOST_SUGGESTIONS] or self._named_alike(place)
-        if heirs := self._heirs_of_name(place, to):
-            return None, list(dict.fromkeys([*heirs, to, *candidates]))[:_MOST_SUGGESTIONS]
+            return None, candidates[:_MOST_SUGGESTIONS] or self._similarly_named(place)
+        if namesakes := self._new_namesakes(place, to):
+            return None, list(dict.fromkeys([*namesakes, to, *candidates]))[:_MOST_SUGGESTIONS]
         return to, []
 
-    def _named_alike(self, place: Place) -> list[Place]:
+    def _similarly_named(self, place: Place) -> list[Place]:
         """New siblings with a similar name: it may have been renamed and rewritten at once."""
         path, name = place
-        if not (home := self._home(path)):
+        if not (home := self._new_path(path)):
             return []
-        from difflib import get_close_matches
+        from difflib import get_close_matches  # most refusals never get here
 
         siblings = [new[-1] for new in self._added.names_in(home) if new[:-1] == name[:-1]]
         return [(home, (*name[:-1], near)) for near in get_close_matches(name[-1], siblings)]
 
-    def _heirs_of_name(self, place: Place, to: Place) -> list[Place]:
+    def _new_namesakes(self, place: Place, to: Place) -> list[Place]:
         """New declarations of the old name. Next to one, a renamed and edited body may be only its helper."""
         name, body = place[1], self._removed.body(place)
         if to[1][-1] == name[-1] or self._added.body(to).is_same_as(body):
@@ -91,18 +90,18 @@ class SymbolMoves:
         family = _family(self._removed.kind(place))
         return [
             other
-            for other in self._added.like(name, body, self._home(place[0]))
+            for other in self._added.like(name, body, self._new_path(place[0]))
             if other[1] == name
             and _family(self._added.kind(other)) == family
-            and not self._added.outline(other[0]).main(name)[0].weak
+            and not self._added.outline(other[0]).is_weak(name)
         ]
 
-    def _home(self, path: str) -> str | None:
+    def _new_path(self, path: str) -> str | None:
         """The file's path after the change."""
         return path if self._after.snapshot.entry(path) else self._files.follow(path)[0]
 
     def _by_body(self, place: Place) -> Found:
-        scores, weak = _scores(place, self._removed, self._added, self._home(place[0]))
+        scores, weak = _scores(place, self._removed, self._added, self._new_path(place[0]))
         if to := clear_winner(scores):
             rivals, _ = _scores(to, self._added, self._removed, place[0])
             rivals.pop(place, None)
@@ -115,28 +114,27 @@ class SymbolMoves:
     def _may_be_chance(self, place: Place, to: Place) -> bool:
         """Short accessors and wrappers are alike everywhere, so their likeness alone shows no move."""
         (path, name), (new_path, new_name) = place, to
-        keeps_name, keeps_file = name[-1] == new_name[-1], self._home(path) == new_path
+        keeps_name, keeps_file = name[-1] == new_name[-1], self._new_path(path) == new_path
         keeps_type = name[-2:-1] == new_name[-2:-1] and (len(name) > 1 or keeps_name or keeps_file)
         if keeps_name + keeps_type + keeps_file >= 2:
             return False
         if keeps_name and self._added.body(to).is_same_as(self._removed.body(place)):
             return False  # as when it is pulled up into a base class
         inner = (self._removed.outline(path).inner_body(name), self._added.outline(new_path).inner_body(new_name))
-        return min(map(_weight, inner)) < _STRANGER_WORDS
+        return min(map(_weight, inner)) < _FEWEST_UNRELATED_WORDS
 
     def _may_be_second_best(self, place: Place, to: Place) -> bool:
         """Where code was left out of the search, only an obvious move counts."""
-        if to[0] == self._home(place[0]) or to[1] == place[1] or not self.is_cut_short(place):
+        if to[0] == self._new_path(place[0]) or to[1] == place[1] or not self.is_cut_short(place):
             return False
         return not self._added.body(to).is_same_as(self._removed.body(place))
 
     def _went_with_owner(self, place: Place, to: Place) -> bool:
         (path, name), (new_path, new_name) = place, to
-        if name[-1] != new_name[-1]:
-            return False
-        if name == new_name and self._home(path) == new_path:
+        if name == new_name and self._new_path(path) == new_path:
             return True
-        return len(name) > 1 and self._new_owner((path, name[:-1])) == (new_path, new_name[:-1])
+        keeps_name = len(name) > 1 and name[-1] == new_name[-1]
+        return keeps_name and self._new_owner((path, name[:-1])) == (new_path, new_name[:-1])
 
     def _owner_by_members(self, owner: Place) -> Place | None:
         """Where a type went, judged by its members: in Go or Rust they may be all that the file has of it."""
@@ -162,7 +160,7 @@ class SymbolMoves:
         votes: Counter[Place] = Counter()
         for member in members:
             body = old.body(member)
-            near = dict.fromkeys([*self._added.like(member, body), *self._namesakes_at_home(path, member)])
+            near = dict.fromkeys([*self._added.like(member, body), *self._namesakes_in_same_file(path, member)])
             votes.update(
                 (new_path, new_name[:-1])
                 for new_path, new_name in near
@@ -173,8 +171,8 @@ class SymbolMoves:
         shares = {new: self._share(owner, new, count, len(members)) for new, count in votes.items()}
         return {new: share for new, share in shares.items() if share > 0.5}
 
-    def _namesakes_at_home(self, path: str, member: Name) -> list[Place]:
-        home = self._home(path)
+    def _namesakes_in_same_file(self, path: str, member: Name) -> list[Place]:
+        home = self._new_path(path)
         outline = self._after.outline(home) if home else None
         places = [(outline.path, name) for name in outline.namesakes(member[-1])] if outline else []
         return [place for place in places if place in self._added and place[1][-1] == member[-1]]
@@ -186,7 +184,7 @@ class SymbolMoves:
             return matched / members + 0.15
         if any((new[0], member) not in self._added for member in new_members):
             return 0  # a type that was there already is not a new name for this one
-        if matched == 1 and self._home(old[0]) != new[0]:
+        if matched == 1 and self._new_path(old[0]) != new[0]:
             return 0
         return 2 * matched / (members + max(members, len(new_members)))
 
