@@ -1,8 +1,6 @@
 """What is measured, and the target for each."""
 
-import json
 import shutil
-import subprocess
 import sys
 import uuid
 from collections.abc import Callable, Iterator
@@ -106,42 +104,9 @@ def scaling(folder: Path) -> Iterator[Case]:
 
 
 def agent(folder: Path) -> Iterator[Case]:
-    root = _large(folder, 1000)
-    title = (root / ".lore/learnings/2026-01-01-note-0.md").read_text().split("\n")[1].removeprefix("title: ")
+    from benchmarks.agent_cases import agent_cases  # which imports this module
 
-    def event(name: str, shows: bool, **fields: object) -> Run:
-        def text() -> str:  # a new conversation each time, as a learning is shown once in each
-            return json.dumps({"session_id": str(uuid.uuid4()), "cwd": str(root), "hook_event_name": name, **fields})
-
-        return Run(root, [LOREHOOKS, "agent-hook"], prints=title if shows else "", stdin=text)
-
-    def tool(name: str, shows: bool, **tool_input: str) -> Run:
-        return event("PostToolUse", shows, tool_name=name, tool_input=tool_input)
-
-    floor = Run(root, FLOOR)
-    for name in ("Read", "Edit"):
-        yield Case(f"Agent {name}, nothing to show", tool(name, False, file_path=str(root / UNNAMED_FILE)), floor, 2)
-        yield Case(f"Agent {name}, showing a learning", tool(name, True, file_path=str(root / BIG_FILE)), floor, 4)
-    edit = tool("Edit", True, file_path=str(root / BIG_FILE))
-
-    def comment() -> None:
-        (root / BIG_FILE).write_text(f"{big_file()}# {uuid.uuid4()}\n")
-
-    def remove() -> None:
-        comment()
-        subprocess.run(edit.command, cwd=root, input=edit.stdin().encode(), capture_output=True, check=True)
-        (root / BIG_FILE).write_text(big_file(without=NAMED_FUNCTION))
-
-    told = edit.stdin()
-    subprocess.run(edit.command, cwd=root, input=told.encode(), capture_output=True, check=True)
-    again = edit._replace(stdin=lambda: told, prepare=comment, prints="")
-    yield Case("Agent Edit of a file with a named symbol, already shown", again, floor, 2)
-    yield Case("Agent Edit that removes a named function", edit._replace(prepare=remove, prints="stale"), floor, 4)
-    git(root, "checkout", "-q", BIG_FILE)
-    yield Case("Agent Bash, nothing to show", tool("Bash", False, command="git status"), floor, 2)
-    weak, strong = "Please explain how the weather works", f"Change {NAMED_FUNCTION}: {title}"
-    yield Case("Agent prompt, nothing to show", event("UserPromptSubmit", False, prompt=weak), floor, 2)
-    yield Case("Agent prompt, showing a learning", event("UserPromptSubmit", True, prompt=strong), floor, 4)
+    return agent_cases(folder)
 
 
 GROUPS = {group.__name__: group for group in (hook, cold, docrot, scaling, agent)}

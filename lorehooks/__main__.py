@@ -44,14 +44,24 @@ def _run(arguments: list[str]) -> int:
         from lorehooks.integrations.git_hook import run_check
 
         return run_check()
-    # click exits 2 on a usage error, which Claude Code would take as "block".
+    # click exits 2 on a usage error, which an agent would take as "block".
     if arguments[:1] == ["agent-hook"] and not {"-h", "--help"}.intersection(arguments):
-        from lorehooks.integrations.agents.hook import run_agent_hook
-
-        return run_agent_hook()
+        return _run_agent_hook(arguments)
     from lorehooks.cli import run
 
     return run(arguments)
+
+
+def _run_agent_hook(arguments: list[str]) -> int:
+    words = [word for argument in arguments for word in argument.split("=", 1)]
+    agent = "".join(words[words.index("--agent") + 1 :][:1]) if "--agent" in words else "claude"
+    try:
+        from lorehooks.integrations.agents.hook import run_agent_hook
+
+        run_agent_hook(agent)
+    except Exception as error:  # not even a broken install may block the agent
+        print(f"lorehooks agent-hook: {error!r}", file=sys.stderr)
+    return 0
 
 
 def _fail(error: Exception) -> int:

@@ -13,10 +13,14 @@ from lorehooks.base.atomic import write_atomically
 _KEPT_SECONDS = 7 * 24 * 3600
 
 
-def mark_path(kind: str, *keys: str) -> str:
+def state_folder(name: str) -> str:
     base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.cache")
+    return os.path.join(base, "lorehooks", name)
+
+
+def mark_path(kind: str, *keys: str) -> str:
     digests = (f"{zlib.crc32(key.encode(errors='backslashreplace')):08x}" for key in keys)
-    return os.path.join(base, "lorehooks", "capture", "-".join([kind, *digests]))
+    return os.path.join(state_folder("capture"), "-".join([kind, *digests]))
 
 
 def set_mark(path: str, text: str = "") -> None:

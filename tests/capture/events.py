@@ -3,13 +3,23 @@
 import json
 
 
-def send(repo, name, *, code=0, session="one", env=None, cwd=None, **fields):
+def send(repo, name, *, session="one", env=None, cwd=None, **fields):
     event = {"hook_event_name": name, "session_id": session, "cwd": str(cwd or repo.root), **fields}
-    return repo.lore("agent-hook", stdin=json.dumps(event), code=code, env=env)
+    return repo.lore("agent-hook", stdin=json.dumps(event), env=env)
 
 
-def stop(repo, *, code=0, active=False, **options):
-    return send(repo, "Stop", code=code, stop_hook_active=active, **options)
+def stop(repo, *, active=False, **options):
+    """A stop that is let through."""
+    done = send(repo, "Stop", stop_hook_active=active, **options)
+    assert "decision" not in json.loads(done.stdout or "{}")
+    return done
+
+
+def refused_stop(repo, *, active=False, **options):
+    """The reason that a stop is refused for."""
+    reply = json.loads(send(repo, "Stop", stop_hook_active=active, **options).stdout)
+    assert reply == {"decision": "block", "reason": reply["reason"]}
+    return reply["reason"]
 
 
 def edit(repo, path, **options):

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from lorehooks.capture.findings import Ledger
-from tests.capture.events import context, send, stop
+from tests.capture.events import context, refused_stop, send, stop
 from tests.sandbox import PROJECT, Sandbox
 
 LEDGER = ".git/lorehooks/findings.jsonl"
@@ -19,10 +19,9 @@ def records(repo):
 def test_a_finding_blocks_stop_until_it_is_discharged(repo):
     assert stop(repo).said == ""
     repo.lore("findings", "add", "--force is ignored\nby export")
-    refusal = stop(repo, code=2)
-    assert refusal.stdout == ""
-    assert "finding:1  --force is ignored by export" in refusal.stderr
-    repo.run_printed(refusal.stderr, "<url>", url="https://tracker.example.com/1")
+    refusal = refused_stop(repo)
+    assert "finding:1  --force is ignored by export" in refusal
+    repo.run_printed(refusal, "<url>", url="https://tracker.example.com/1")
     assert stop(repo).said == ""
     [record] = records(repo)
     assert record.pop("ts")
@@ -34,18 +33,18 @@ def test_a_finding_blocks_stop_until_it_is_discharged(repo):
 def test_it_lets_go_after_three_refusals_and_tells_the_user(repo):
     repo.lore("findings", "add", "Export drops a row")
     for active in (False, True, True):
-        stop(repo, code=2, active=active)
+        refused_stop(repo, active=active)
     assert "Export drops a row" in json.loads(stop(repo, active=True).stdout)["systemMessage"]
     assert "Export drops a row" in context(send(repo, "SessionStart", session="two"))
-    stop(repo, code=2, session="two")
+    refused_stop(repo, session="two")
     repo.lore("findings", "add", "Another")
-    stop(repo, code=2, active=True)
+    refused_stop(repo, active=True)
 
 
 def test_refusals_that_cannot_be_counted_do_not_loop(repo):
     repo.lore("findings", "add", "Export drops a row")
     env = {"XDG_CACHE_HOME": str(repo.root / repo.write("file", ""))}
-    stop(repo, code=2, env=env)
+    refused_stop(repo, env=env)
     stop(repo, active=True, env=env)
 
 
@@ -57,14 +56,14 @@ def test_stop_passes_when_the_ledger_cannot_be_read(repo):
 
 def test_leaving_the_project_does_not_pass_the_gate(repo, tmp_path):
     repo.lore("findings", "add", "Export drops a row")
-    refusal = stop(repo, code=2, cwd=tmp_path, env={"CLAUDE_PROJECT_DIR": str(repo.root)})
-    assert f"finding:1 (in {repo.root})" in refusal.stderr
+    refusal = refused_stop(repo, cwd=tmp_path, env={"CLAUDE_PROJECT_DIR": str(repo.root)})
+    assert f"finding:1 (in {repo.root})" in refusal
 
 
 @pytest.mark.parametrize("line", ["{oops", "[1]", '{"note": 3}', '{"note": "x", "discharged": true}', "[" * 5000])
 def test_a_malformed_line_is_open_and_can_be_discharged(repo, line):
     repo.write(LEDGER, line)
-    assert "malformed" in stop(repo, code=2).stderr
+    assert "malformed" in refused_stop(repo)
     repo.lore("findings", "add", "Second")
     repo.lore("findings", "discharge", "1", "junk")
     assert [(each["note"], each["discharged"]) for each in records(repo)] == [(line, "junk"), ("Second", None)]
@@ -103,7 +102,7 @@ def test_where_the_ledger_is(repo, tmp_path, sealed):
     repo.lore("findings", "add", "Overridden", env=override)
     assert [each["note"] for each in records(repo)] == ["From a worktree"]
     assert "Outside" in (sealed / ".claude/findings.jsonl").read_text()
-    assert "Overridden" in stop(repo, code=2, env=override).stderr
+    assert "Overridden" in refused_stop(repo, env=override)
 
 
 @pytest.mark.parametrize(("encoding", "end"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r")])
@@ -118,7 +117,7 @@ def test_a_ledger_saved_by_another_program(repo, encoding, end):
 
 def test_a_long_ledger_still_shows_the_ways_out(repo):
     repo.write(LEDGER, OPEN.replace("café", "\\u001b[2J" + "long " * 200) * 100)
-    refusal = stop(repo, code=2).stderr
+    refusal = refused_stop(repo)
     assert len(refusal) < 10_000
     assert "\x1b" not in refusal
     assert "more: `lorehooks findings list`" in refusal
@@ -132,4 +131,4 @@ def test_a_version_1_ledger_is_read(repo, tmp_path):
         (1, "src/export.py drops the last row", "https://tracker.example.com/issues/42", False),
         (2, 'The café menu says "£3"\nin every currency', None, False),
     ]
-    stop(repo, code=2, env={"FINDINGS_FILE": copy})
+    refused_stop(repo, env={"FINDINGS_FILE": copy})

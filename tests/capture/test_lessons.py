@@ -6,7 +6,7 @@ import pytest
 from lorehooks.capture.lessons.file import LessonFile
 from lorehooks.integrations.agents.briefing import briefing
 from lorehooks.integrations.agents.event import AgentEvent
-from tests.capture.events import context, edit, send, stop
+from tests.capture.events import context, edit, refused_stop, send, stop
 from tests.sandbox import PROJECT, Sandbox
 
 FILE = "MEMORY/LESSON.md"
@@ -176,9 +176,7 @@ def test_each_project_is_reminded_for_itself(repo, tmp_path):
 def test_findings_and_the_reminder_share_a_message(repo):
     repo.lore("findings", "add", "Export drops a row")
     edit(repo, "app.py")
-    done = stop(repo, code=2)
-    assert done.stdout == ""
-    assert re.search("(?s)Export drops a row.*lorehooks lessons add", done.stderr)
+    assert re.search("(?s)Export drops a row.*lorehooks lessons add", refused_stop(repo))
 
 
 def test_a_version_1_file_is_read(repo):

@@ -4,12 +4,12 @@ import re
 
 import pytest
 
-from tests.capture.events import stop
+from tests.capture.events import refused_stop, stop
 
 
 def test_a_finding_becomes_a_guarded_learning_and_is_discharged(shop):
     shop.lore("findings", "add", "Gateway.retry in billing/gateway.py bills twice with API_TOKEN=hunter2hunter2")
-    id = shop.run_printed(stop(shop, code=2).stderr, "note --from").stdout.strip()
+    id = shop.run_printed(refused_stop(shop), "note --from").stdout.strip()
     assert shop.json("findings", "list", "--all")["findings"][0]["discharged"] == id
     assert stop(shop).said == ""
     staged = shop.git("diff", "--cached")

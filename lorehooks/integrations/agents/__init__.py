@@ -1,1 +1,1 @@
-"""Front ends for coding agents: Claude Code's hooks, and the MCP server."""
+"""Front ends for coding agents: their hooks, and the MCP server."""

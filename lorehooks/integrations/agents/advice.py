@@ -4,58 +4,88 @@ import os
 
 from lorehooks.base.errors import LoreError
 from lorehooks.base.model import Touch
-from lorehooks.base.text import composed
+from lorehooks.base.text import composed, printable
+from lorehooks.capture.projects import project_root
 from lorehooks.git.repo import Repo
 from lorehooks.git.snapshot import ancestors
 from lorehooks.integrations.agents.checkout import Checkout
 from lorehooks.integrations.agents.conversation import Conversation
 from lorehooks.integrations.agents.delivery import Delivery
-from lorehooks.integrations.agents.event import AgentEvent
+from lorehooks.integrations.agents.event import STARTS, AgentEvent, Room
+from lorehooks.integrations.agents.named_paths import mentioned_files, shell_paths
 
 _MOST_FOR_A_PROMPT = 3
+_MOST_CHECKOUTS = 4
 
 
-def advice(event: AgentEvent, room: int) -> str:
-    # A file is judged in its own checkout, which need not be the one that the agent is in.
-    folder = path = os.path.realpath(event.path or event.folder)
-    while not os.path.isdir(folder) and folder != os.path.dirname(folder):
-        folder = os.path.dirname(folder)  # also where the agent has just deleted it
-    try:
-        repo = Repo(folder)
-    except LoreError:
-        return ""
-    with repo:
-        workspace = Checkout(repo)
-        if event.kind == "other" or not workspace.lore.summary.live:
-            return ""
-        conversation = Conversation(repo.git_dir, event)
-        if event.is_fresh:
-            conversation.restart()
-        with Delivery(workspace, conversation, room) as delivery:
-            if event.kind == "start":
-                return delivery.overview()
-            if event.kind == "shell":
-                return delivery.removals(None, event.text)
-            if event.kind == "prompt":
-                return _on_prompt(workspace, delivery, event.text)
-            path = composed(repo.prefix + os.path.relpath(path, folder).replace(os.sep, "/"))
-            return _on_file(workspace, delivery, path, is_edit=event.kind == "edit")
+def advice(event: AgentEvent, conversation: Conversation, room: Room) -> str:
+    """Each file is judged in its own checkout, which need not be the one that the agent is in."""
+    here, parts = _root_of(event.folder), []
+    for root, files in list(_files_by_checkout(event, conversation).items())[:_MOST_CHECKOUTS]:
+        try:
+            repo = Repo(root)
+        except LoreError:
+            continue
+        label = "" if root == here else printable(f"In the checkout at {root}, where these commands must be run:")
+        with repo:
+            checkout = Checkout(repo)
+            if not checkout.lore.summary.live or not room.take(label):
+                continue
+            paths = [composed(repo.prefix + os.path.relpath(file, root).replace(os.sep, "/")) for file in files]
+            with Delivery(checkout, conversation, room, may_be_dropped=event.may_drop_reply) as delivery:
+                texts = list(filter(None, _in_checkout(event, checkout, delivery, paths, is_here=root == here)))
+        if texts:
+            parts += [label, *texts]
+    return "\n\n".join(filter(None, parts))
 
 
-def _on_prompt(workspace: Checkout, delivery: Delivery, prompt: str) -> str:
-    from lorehooks.search.ask import strong_matches  # no other event needs the search index
+def _files_by_checkout(event: AgentEvent, conversation: Conversation) -> dict[str, list[str]]:
+    """The roots of the checkouts that the event concerns, each with the files that it read or edited there."""
+    files = [os.path.join(event.folder, path) for path in event.paths]
+    places = [] if event.kind in ("read", "edit", "stop") else [event.folder]
+    if event.kind == "prompt":
+        files += mentioned_files(event.text, event.folder)
+    elif event.kind == "shell":
+        files, named = shell_paths(event.text, event.folder)
+        places += named
+    elif event.kind in ("after_compaction", "stop"):
+        places += conversation.all("checkout")
+    found: dict[str, list[str]] = {root: [] for place in dict.fromkeys(places) if (root := _root_of(place))}
+    for file in dict.fromkeys(map(os.path.realpath, files)):
+        if (event.kind == "edit" or not os.path.isdir(file)) and (root := _root_of(file)):
+            found.setdefault(root, []).append(file)
+    return found
 
-    matches = strong_matches(workspace.lore, prompt, _MOST_FOR_A_PROMPT)
-    return delivery.learnings("This team's learnings that may bear on the prompt:", matches, "lorehooks ask WORDS")
+
+def _root_of(path: str) -> str | None:
+    """Found with no git process, and for a path that has just been deleted too."""
+    return project_root(path) or os.environ.get("GIT_WORK_TREE")
 
 
-def _on_file(workspace: Checkout, delivery: Delivery, path: str, *, is_edit: bool) -> str:
-    if not workspace.lore.touched_paths([path, *ancestors(path), "."]):
-        return ""
-    touched = workspace.lore.touched_paths([path])
-    if is_edit:
-        workspace.tree.expect(list(touched))
-    from lorehooks.search.recall import learnings_on  # most files have no learning, and stop above
+def _in_checkout(
+    event: AgentEvent, checkout: Checkout, delivery: Delivery, paths: list[str], *, is_here: bool
+) -> list[str]:
+    if event.kind == "stop":
+        return [delivery.unsettled()]
+    if event.kind == "after_compaction":
+        return [delivery.removals_again(), delivery.overview() if is_here else ""]
+    if event.kind in STARTS:
+        delivery.inherit_losses()
+        return [delivery.removals_again(), delivery.overview()]
+    lore, parts = checkout.lore, []
+    if event.kind == "shell":
+        parts.append(delivery.breakage(None, event.text))
+    paths = [path for path in paths if lore.touched_paths([path, *ancestors(path), "."])]
+    if paths:
+        if event.kind == "edit":
+            parts.append(delivery.breakage(paths))
+        from lorehooks.search.recall import learnings_on  # most files have no learning, and do not get here
 
-    removed = delivery.removals(touched) if is_edit else ""
-    return "\n\n".join(filter(None, (removed, delivery.learnings_on(path, learnings_on(workspace, Touch(path, path))))))
+        parts += [delivery.learnings_on(path, learnings_on(checkout, Touch(path, path))) for path in paths]
+    if event.kind == "prompt" and is_here:
+        from lorehooks.search.ask import strong_matches  # no other event needs the search index
+
+        matches = strong_matches(lore, event.text, _MOST_FOR_A_PROMPT)
+        heading = "This team's learnings that may bear on the prompt:"
+        parts.append(delivery.learnings(heading, matches, "lorehooks ask WORDS"))
+    return parts

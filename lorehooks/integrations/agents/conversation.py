@@ -1,60 +1,113 @@
-"""What one conversation has been told, so that nothing is said twice."""
+"""What one conversation has been told, so that nothing is said twice.
+
+It is kept in the user's cache folder, as a conversation may go from checkout to checkout.
+"""
 
 import contextlib
+import json
 import os
 import time
 import zlib
 from collections.abc import Iterable
+from typing import Literal
 
+from lorehooks.capture.state_files import state_folder, written_at
 from lorehooks.integrations.agents.event import AgentEvent
 
+Record = Literal[
+    "told",  # a learning, a loss or a note that is in the agent's context
+    "offered",  # the same, sent in a reply that the agent may have dropped
+    "compaction",  # "due" until the briefing has been "repeated"
+    # The rest stay true when the agent's context is lost.
+    "inherited",  # a loss from before the conversation
+    "caused",  # a loss during it
+    "refused",  # a loss that a stop was refused for
+    "checkout",  # where it caused one
+    "started",
+]
+
+_IN_CONTEXT = ("told", "offered", "compaction")
+_FORGET = "forget\n"
 _KEPT_SECONDS = 30 * 86400  # as long as Claude Code keeps a conversation
 
 
 class Conversation:
     """A subagent has its own context, so it is a conversation of its own. With no id, nothing is remembered."""
 
-    def __init__(self, git_dir: str, event: AgentEvent) -> None:
-        self._folder = os.path.join(git_dir, "lorehooks", "conversations")
-        identity = f"{event.session}-{event.subagent}"
-        name = "".join(c for c in identity if c.isascii() and c.isalnum())[:80]
-        checksum = zlib.crc32(ascii(identity).encode())
-        self._file = os.path.join(self._folder, f"{name}-{checksum:08x}") if event.session else None
+    def __init__(self, event: AgentEvent) -> None:
+        self._folder = state_folder("conversations")
+        self._session = _file_name(event.session) + "."
+        self._file = os.path.join(self._folder, self._session + _file_name(event.subagent)) if event.session else ""
+        self._is_subagent = bool(event.subagent)
+        self._is_recording = bool(event.session)
         self._claims = self._read()
 
-    def knows(self, key: str) -> bool:
-        return ascii(key) in self._claims
+    def has(self, record: Record, key: str) -> bool:
+        return (record, key) in self._claims
 
-    def claim(self, keys: Iterable[str]) -> set[str]:
-        """Record these as told, and return those that are this process's to tell.
+    def all(self, record: Record) -> list[str]:
+        return [key for each, key in self._claims if each == record]
+
+    def claim(self, record: Record, keys: Iterable[str]) -> set[str]:
+        """Record these, and return those that this process was the first to record.
 
         Parallel tool calls run their hooks at once. Each appends, and the first line for a key wins.
         """
-        new = {key for key in keys if not self.knows(key)}
-        if not new or not self._file:
-            return new
+        new = {key for key in keys if not self.has(record, key)}
         token = os.urandom(4).hex()
-        with contextlib.suppress(OSError):
-            os.makedirs(self._folder, exist_ok=True)
-            with open(self._file, "ab", buffering=0) as file:
-                file.write("".join(f"{token} {key!a}\n" for key in new).encode())
-        self._claims = self._read()
-        return {key for key in new if self._claims.get(ascii(key), token) == token}
+        if new and self._is_recording:
+            _append(self._file, "".join(json.dumps([record, key, token]) + "\n" for key in new))
+            self._claims |= self._read()
+        return {key for key in new if self._claims.setdefault((record, key), token) == token}
 
     def restart(self) -> None:
         """Forget what was told, as the agent has. Conversations that have expired go too."""
-        self._claims = {}
-        with contextlib.suppress(OSError):
-            for entry in list(os.scandir(self._folder)):
-                if entry.path == self._file or entry.stat().st_mtime < time.time() - _KEPT_SECONDS:
-                    os.unlink(entry.path)
+        for path in self._files(""):
+            if path == self._file:
+                _append(path, _FORGET)
+            elif written_at(path) < time.time() - _KEPT_SECONDS:
+                with contextlib.suppress(OSError):
+                    os.unlink(path)
+        self._claims = self._read()
 
-    def _read(self) -> dict[str, str]:
-        if not self._file:
-            return {}
+    def compact(self) -> None:
+        """Claude Code reports a subagent's compaction as the main conversation's.
+
+        So where there are subagents, all forget, and the reply is recorded for none: any one of them may get it.
+        """
+        self.restart()
+        subagents = [] if self._is_subagent else [path for path in self._files(self._session) if path != self._file]
+        for path in subagents:
+            _append(path, _FORGET)
+        if subagents:
+            self._is_recording = False
+
+    def _files(self, prefix: str) -> list[str]:
         try:
-            with open(self._file, "rb") as file:
-                lines = file.read().decode(errors="replace").splitlines()
+            return [os.path.join(self._folder, name) for name in os.listdir(self._folder) if name.startswith(prefix)]
         except OSError:
-            return {}
-        return {key: token for token, _, key in (line.partition(" ") for line in reversed(lines))}
+            return []
+
+    def _read(self) -> dict[tuple[str, str], str]:
+        claims: dict[tuple[str, str], str] = {}
+        with contextlib.suppress(OSError), open(self._file, encoding="ascii", errors="replace") as file:
+            for line in file:
+                if line == _FORGET:
+                    claims = {claim: token for claim, token in claims.items() if claim[0] not in _IN_CONTEXT}
+                    continue
+                with contextlib.suppress(ValueError, TypeError):  # a line that was cut short
+                    record, key, token = json.loads(line)
+                    claims.setdefault((record, key), token)
+        return claims
+
+
+def _file_name(identity: str) -> str:
+    readable = "".join(character for character in identity if character.isascii() and character.isalnum())
+    return f"{readable[:60]}-{zlib.crc32(ascii(identity).encode()):08x}"
+
+
+def _append(path: str, lines: str) -> None:
+    with contextlib.suppress(OSError):
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        with open(path, "ab", buffering=0) as file:
+            file.write(lines.encode())

@@ -5,10 +5,12 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from lorehooks.base.model import Learning
-from lorehooks.base.text import counted, size
-from lorehooks.integrations.agents.conversation import Conversation
+from lorehooks.base.text import counted
+from lorehooks.git.snapshot import ancestors
+from lorehooks.integrations.agents.conversation import Conversation, Record
+from lorehooks.integrations.agents.event import Room
 from lorehooks.integrations.agents.nearby import nearby
-from lorehooks.integrations.agents.watch import Watch
+from lorehooks.integrations.agents.watch import Target, Watch
 from lorehooks.workspace.audit import Workspace
 
 _MOST_LISTED = 30
@@ -23,12 +25,13 @@ _REMOVED = (
 
 
 class Delivery:
-    """Use it in a `with` block, which saves what was seen on disk for the next hook."""
+    """What one checkout has to say. Use it in a `with` block, which saves what was seen on disk for the next hook."""
 
-    def __init__(self, workspace: Workspace, conversation: Conversation, room: int) -> None:
+    def __init__(self, workspace: Workspace, conversation: Conversation, room: Room, *, may_be_dropped: bool) -> None:
         self._workspace = workspace
         self._conversation = conversation
         self._room = room
+        self._sent: Record = "offered" if may_be_dropped else "told"
 
     @cached_property
     def _watch(self) -> Watch:
@@ -43,28 +46,70 @@ class Delivery:
 
     def overview(self) -> str:
         """The standing learnings, and how many of all may be stale."""
-        # What is already gone is counted here, and is not this conversation's doing.
-        self._conversation.claim(map(str, self._watch.lost().items()))
         live = self._workspace.lore.live()
         stale, is_complete = self._watch.stale(live, in_time=True)
         text = f"This repository has {counted(len(live), 'learning')}; `lorehooks ask WORDS` searches them."
         if stale:
             count = ("" if is_complete else "At least ") + counted(len(stale), "learning")
             text += f" {count} may be stale; `lorehooks status` lists them."
-        self._room -= len(text) + 2
+        if not self._room.take(text):
+            return ""
         standing = sorted((each for each in live if each.standing), key=lambda each: each.date, reverse=True)
         heading = "This team's standing learnings, which apply to all work here:"
         return "\n\n".join(filter(None, (text, self.learnings(heading, standing, _STANDING))))
 
-    def removals(self, paths: Collection[str] | None, command: str = "") -> str:
-        """The learnings whose code has gone from these paths, or from any."""
-        losses = {str(loss): loss[0] for loss in self._watch.lost(paths).items()}
-        if not (targets := {losses[key] for key in self._conversation.claim(losses)}):
+    def inherit_losses(self) -> None:
+        """What is gone at the start is not this conversation's doing."""
+        conversation = self._conversation
+        conversation.claim("started", [""])
+        conversation.claim("inherited", [key for key in self._losses() if not conversation.has("caused", key)])
+
+    def breakage(self, paths: Collection[str] | None, command: str = "") -> str:
+        """What an edit of these paths has just broken; with None, what a shell command has.
+
+        Every check that follows a change is listed here.
+        """
+        touched = None
+        if paths is not None:
+            above = [folder for path in paths for folder in ancestors(path)]
+            touched = self._workspace.lore.touched_paths([*paths, *above], paths)
+            self._workspace.tree.expect(list(touched.intersection(paths)))
+        parts = [self._new_removals(touched, command)]
+        return "\n\n".join(filter(None, parts))
+
+    def _new_removals(self, touched: Collection[str] | None, command: str) -> str:
+        losses = self._losses(touched)
+        if not losses or self._room.left < _LEAST_ROOM:
             return ""
-        learnings = self._workspace.lore.touching({path for path, _ in targets})
+        self._conversation.claim("caused", losses)
+        self._conversation.claim("checkout", [self._workspace.repo.root])
+        return self._removal_text([losses[key] for key in self._conversation.claim("told", losses)], command)
+
+    def removals_again(self) -> str:
+        """The unsettled removals, for an agent that has forgotten them."""
+        conversation = self._conversation
+        losses = {key: target for key, target in self._losses().items() if not conversation.has("told", key)}
+        text = self._removal_text(losses.values())
+        if text:
+            # One that no edit has been told of yet may have its own hook on the way, in another context.
+            conversation.claim("told", [key for key in losses if conversation.has("caused", key)])
+        return text
+
+    def unsettled(self) -> str:
+        """The removals to refuse a stop for. Each holds the agent back once."""
+        losses = {key: target for key, target in self._losses().items() if self._conversation.has("caused", key)}
+        return self._removal_text([losses[key] for key in self._conversation.claim("refused", losses)])
+
+    def _losses(self, touched: Collection[str] | None = None) -> dict[str, Target]:
+        """What has gone since the conversation started, each under a key of its own."""
+        losses = {f"{target} {when}": target for target, when in self._watch.lost(touched).items()}
+        return {key: target for key, target in losses.items() if not self._conversation.has("inherited", key)}
+
+    def _removal_text(self, targets: Collection[Target], command: str = "") -> str:
+        learnings = self._workspace.lore.touching({target[0] for target in targets})
         hit = [each for each in learnings if any(touch.target in targets for touch in each.touches)]
         text, shown = self._text(_REMOVED, hit, "lorehooks status", command)
-        self._conversation.claim(each.file for each in shown)
+        self._conversation.claim(self._sent, map(self._key, shown))
         return text
 
     def learnings_on(self, path: str, learnings: Sequence[Learning]) -> str:
@@ -72,19 +117,26 @@ class Delivery:
 
     def learnings(self, heading: str, learnings: Sequence[Learning], rest: str) -> str:
         """Those that are new to the conversation. Any that do not fit are left for a later event."""
-        new = [each for each in learnings if not self._conversation.knows(each.file)]
-        room = self._room
-        text, shown = self._text(heading, new, rest)
-        ours = self._conversation.claim(each.file for each in shown)
+        left = self._room.left
+        text, shown = self._text(heading, [each for each in learnings if self._is_new(each)], rest)
+        ours = self._conversation.claim(self._sent, map(self._key, shown))
         if len(ours) < len(shown):  # a parallel hook has told the others
-            self._room = room
-            text, _ = self._text(heading, [each for each in shown if each.file in ours], rest)
+            self._room.left = left
+            text, _ = self._text(heading, [each for each in shown if self._key(each) in ours], rest)
         return text
+
+    def _is_new(self, learning: Learning) -> bool:
+        key = self._key(learning)
+        return not (self._conversation.has("told", key) or self._conversation.has(self._sent, key))
+
+    def _key(self, learning: Learning) -> str:
+        """The same in every worktree of a repository."""
+        return f"{self._workspace.repo.common_dir} {learning.file}"
 
     def _text(
         self, heading: str, learnings: Sequence[Learning], rest: str, command: str = ""
     ) -> tuple[str, Sequence[Learning]]:
-        if not learnings or self._room < _LEAST_ROOM:
+        if not learnings or self._room.left < _LEAST_ROOM:
             return "", []
         # Most events have nothing to show, and stop above.
         from lorehooks.integrations.agents.formatting import fitted
@@ -99,6 +151,8 @@ class Delivery:
             locator = Locator(workspace, nearby(workspace, paths, command), _MOST_TRACED)
             marked = {item.learning: item for item in recalled(workspace, stale, locator)}
         items = [marked.get(each) or Recalled(each, workspace.lore.body(each), ()) for each in listed]
-        text, count = fitted(heading, items, self._room, rest, len(learnings) - len(listed))
-        self._room -= size(text) + 2
-        return text, listed[:count]
+        for length in self._room.lengths(_LEAST_ROOM // 2):
+            text, count = fitted(heading, items, length, rest, len(learnings) - len(listed))
+            if self._room.take(text):
+                return text, listed[:count]
+        return "", []

@@ -1,31 +1,35 @@
-"""`agent-hook`: answer one event on stdin. It fails open, as exit 2 would erase the user's prompt.
+"""`agent-hook`: answer one event on stdin. It always exits 0, as any other status can block the agent.
 
 Each kind of event imports its own code, since the hook starts anew at every step of an agent.
 """
 
 import json
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from lorehooks.base.errors import LoreError
-from lorehooks.base.text import size
-from lorehooks.integrations.agents import claude
-from lorehooks.integrations.agents.event import AgentEvent, Reply
+from lorehooks.capture.projects import project_root
+from lorehooks.integrations.agents import adapters
+from lorehooks.integrations.agents.conversation import Conversation
+from lorehooks.integrations.agents.event import STARTS, AgentEvent, Reply, Room
 
-# Past 10,000 characters, Claude Code shows the agent a file's path in place of the text.
-LIMIT = 9_800
-_KEPT_FOR_CAPTURE = 3_000  # lessons and findings also get whatever the learnings leave
+_KEPT_FOR_BRIEFING = 3_000  # lessons and findings also get whatever the learnings leave
+_LEAST_BRIEFING = 200
 
 
-def run_agent_hook() -> int:
+def run_agent_hook(configured: str) -> None:
+    """`configured` is the agent whose settings have this command."""
     with _failing_open():
-        if sys.stdin.isatty():
-            print("lorehooks agent-hook reads a Claude Code event on stdin; see --help", file=sys.stderr)
+        if configured not in adapters.NAMES:
+            print(f"lorehooks agent-hook: --agent takes one of {', '.join(adapters.NAMES)}", file=sys.stderr)
+        elif sys.stdin.isatty():
+            print("lorehooks agent-hook reads an agent's event on stdin; see --help", file=sys.stderr)
         elif text := sys.stdin.buffer.read().decode("utf-8-sig", "replace").strip():
-            payload = json.loads(text)
-            return claude.write_reply(payload, _answer(claude.read_event(payload)))
-    return 0
+            data = _reply_data(json.loads(text), configured)
+            if data:
+                print(json.dumps(data))
 
 
 @contextmanager
@@ -34,27 +38,84 @@ def _failing_open() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        print(f"lorehooks agent-hook: {error!r}", file=sys.stderr)  # with exit 0, only a debug log shows it
+        print(f"lorehooks agent-hook: {error!r}", file=sys.stderr)
 
 
-def _answer(event: AgentEvent) -> Reply:
+def _reply_data(payload: adapters.Payload, configured: str) -> adapters.Payload:
+    sender = adapters.sender(payload, configured)
+    adapter = adapters.load(sender)
+    event = adapter.read_event(payload)
+    if event.kind == "other" or (sender != configured and _has_own_hook(event, sender, adapter.OWN_HOOKS)):
+        return {}
+    return adapter.reply_data(payload, event, _answer(event, Room(in_bytes=adapter.COUNTS_BYTES)))
+
+
+def _has_own_hook(event: AgentEvent, agent: str, hooks_file: str) -> bool:
+    """Whether the agent, which is running Claude Code's hook, also sends this event to a hook of its own."""
+    folder = event.project or project_root(event.folder) or event.folder
+    try:
+        with open(os.path.join(folder, hooks_file), "rb") as file:
+            return f"agent-hook --agent {agent}".encode() in file.read()
+    except OSError:
+        return False
+
+
+def _answer(event: AgentEvent, room: Room) -> Reply:
+    conversation = Conversation(event)
     if event.kind == "stop":
         from lorehooks.integrations.agents.stop import answer_stop
 
-        return answer_stop(event)
-    if event.kind == "edit":
-        from lorehooks.capture.lessons.reminder import record_edit
+        removed = ""
+        if conversation.all("checkout"):
+            room.left = _KEPT_FOR_BRIEFING
+            removed = _advice(event, conversation, room)
+        return answer_stop(event, removed)
+    if event.kind == "before_compaction":
+        conversation.restart()
+        conversation.claim("compaction", ["due"])
+        return Reply()
+    if event.kind == "start":
+        conversation.restart()
+    elif event.kind == "after_compaction":
+        conversation.compact()
+    elif event.kind == "edit":
+        _arm_reminder(event)
+    if event.kind in STARTS:
+        parts = _start(event, conversation, room)
+    elif conversation.has("compaction", "due") and not event.may_drop_reply:
+        parts = [_advice(event, conversation, room)]
+        # This agent sends no event after a compaction, so the first one with room stands in.
+        if room.left > 2 * _KEPT_FOR_BRIEFING and conversation.claim("compaction", ["repeated"]):
+            parts += _start(event._replace(kind="after_compaction", text="", paths=()), conversation, room)
+    else:
+        parts = [_advice(event, conversation, room)]
+    return Reply(context="\n\n".join(filter(None, parts)))
 
-        with _failing_open(), suppress(LoreError, OSError):
-            record_edit(event.session, event.path)
-    is_start, parts = event.kind == "start", []
+
+def _start(event: AgentEvent, conversation: Conversation, room: Room) -> list[str]:
+    room.left -= _KEPT_FOR_BRIEFING
+    learnings = _advice(event, conversation, room)
+    room.left += _KEPT_FOR_BRIEFING
+    with _failing_open():
+        from lorehooks.integrations.agents.briefing import briefing
+
+        for length in room.lengths(_LEAST_BRIEFING):
+            if room.take(text := briefing(event, length - 2)):
+                return [learnings, text]
+    return [learnings]
+
+
+def _advice(event: AgentEvent, conversation: Conversation, room: Room) -> str:
     with _failing_open():
         from lorehooks.integrations.agents.advice import advice
 
-        parts.append(advice(event, LIMIT - _KEPT_FOR_CAPTURE if is_start else LIMIT))
-    if is_start:
-        with _failing_open():
-            from lorehooks.integrations.agents.briefing import briefing
+        return advice(event, conversation, room)
+    return ""
 
-            parts.append(briefing(event, LIMIT - sum(map(size, parts))))
-    return Reply(context="\n\n".join(filter(None, parts)))
+
+def _arm_reminder(event: AgentEvent) -> None:
+    with _failing_open(), suppress(LoreError, OSError):
+        from lorehooks.capture.lessons.reminder import record_edit
+
+        for path in event.paths:
+            record_edit(event.session, os.path.abspath(os.path.join(event.folder, path)))

@@ -3,16 +3,19 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from difflib import get_close_matches
+from typing import Annotated, Any
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import CallToolResult, TextContent, ToolAnnotations
+from mcp.types import CallToolResult, TextContent, Tool, ToolAnnotations
+from pydantic import Field
 
 from lorehooks import __version__
 from lorehooks.base.errors import LoreError
 from lorehooks.base.model import DECIDED, RULED_OUT, WATCH_OUT
 from lorehooks.base.text import printable
+from lorehooks.capture.projects import project_root
 from lorehooks.edit.compose import Note
 from lorehooks.edit.save import write_note
 from lorehooks.gate.change import check_staged_or_range
@@ -30,43 +33,73 @@ from lorehooks.workspace.locator import Locator
 _INSTRUCTIONS = (
     "This repository's learnings: what its team decided, tried and ruled out, each tied to files and symbols. "
     "Use `ask` or `why` before changing code, `note` to record what was learned, and `check` before committing. "
-    "A learning marked 'may be stale' names code that is gone, so verify it before relying on it."
+    "A learning marked 'may be stale' names code that is gone, so verify it before relying on it. "
+    "In a git worktree, give each tool that worktree's absolute path as `folder`."
 )
 # Claude Code cuts a result at 25,000 tokens.
 _ROOM = 20_000
 _MOST_LISTED = 20
 
 
+Folder = Annotated[str, Field(description="The checkout or worktree to use. By default, where the server started.")]
+
+
+class _StrictServer(MCPServer):
+    """The SDK ignores an argument that it does not know, so `touch` for `touches` would write an unguarded learning."""
+
+    async def list_tools(self) -> list[Tool]:
+        tools = await super().list_tools()
+        for tool in tools:
+            tool.input_schema["additionalProperties"] = False
+        return tools
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        takes = {tool.name: list(tool.input_schema["properties"]) for tool in await self.list_tools()}
+        for argument in arguments:
+            if name in takes and argument not in takes[name]:
+                near = get_close_matches(argument, takes[name], 1)
+                remedy = f"did you mean `{near[0]}`?" if near else f"it takes {', '.join(takes[name])}"
+                raise ToolError(printable(f"`{name}` has no argument `{argument}`, so nothing was done; {remedy}"))
+        return await super().call_tool(name, arguments, context)
+
+
 def build_server() -> MCPServer:
-    server = MCPServer("lorehooks", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    server = _StrictServer("lorehooks", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     for tool in (ask, why, check):
         server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False))(tool)
     server.tool(annotations=ToolAnnotations(destructive_hint=False, open_world_hint=False))(note)
     return server
 
 
-def ask(query: str, branches: bool = False) -> CallToolResult:
+def ask(query: str, branches: bool = False, folder: Folder = "") -> CallToolResult:
     """Search the team's learnings by words, paths or symbols, best first. `branches` adds unmerged branches."""
-    with _repository() as repo:
+    with _repository(folder) as repo:
         answer = search.ask(Workspace(repo), query, branches=branches)
-    return _listing(answer.items, NO_MATCH, "lorehooks ask WORDS", answer.left_out)
+    notices = [answer.left_out] if answer.items else [NO_MATCH, answer.left_out]
+    if answer.more:
+        notices.append(f"{answer.more} more also matched; add words to narrow the search.")
+    return _listing(repo, answer.items, answer.more, notices)
 
 
-def why(path: str) -> CallToolResult:
+def why(path: str, folder: Folder = "") -> CallToolResult:
     """List the learnings on a file, a folder, `path:line` or `path#Symbol`, the most specific first."""
-    with _repository() as repo:
+    with _repository(folder, [path]) as repo:
         workspace = Workspace(repo)
         learnings = learnings_on(workspace, *find_place(workspace, path))
         items = recalled(workspace, learnings[:_MOST_LISTED], Locator(workspace))
-    return _listing(items, f"No learning names {path}.", "lorehooks why PATH", unlisted=len(learnings) - len(items))
+    more = len(learnings) - len(items)
+    notices = [] if items else [f"No learning names {path}."]
+    if more:
+        notices.append(f"{more} more did not fit; give a line or a symbol, or run `lorehooks why PATH`.")
+    return _listing(repo, items, more, notices)
 
 
-def check(from_ref: str = "") -> CallToolResult:
+def check(from_ref: str = "", folder: Folder = "") -> CallToolResult:
     """Say whether the staged changes delete code that a learning names, and how to settle that.
 
     Only what is staged counts, so `git add` first. With `from_ref`, it checks the commits since that ref instead.
     """
-    with _repository() as repo:
+    with _repository(folder) as repo:
         checked = check_staged_or_range(repo, from_ref)
         comparison, report = checked.comparison, checked.report
         lines = list(check_lines(report, Occasion(checked.subject, *checked.side_names(), from_ref), comparison.body))
@@ -74,7 +107,8 @@ def check(from_ref: str = "") -> CallToolResult:
         lines.append(f"The commits since {from_ref} pass.")
     elif report.ok:
         lines.append("The staged changes pass." if comparison.changes else "Nothing is staged, so nothing was checked.")
-    return _result(lines, report_data(report) | {"message": "\n".join(map(printable, lines))})
+    data = report_data(report) | {"message": "\n".join(map(printable, lines))}
+    return _result(repo, lines, data, [] if folder else _other_worktrees(repo))
 
 
 async def note(
@@ -86,6 +120,7 @@ async def note(
     standing: bool = False,
     replaces: tuple[str, ...] = (),
     retire: str | None = None,
+    folder: Folder = "",
 ) -> CallToolResult:
     """Write and stage a learning. `title` is the advice in one line; `touches` are `path` or `path#Type.member`.
 
@@ -94,39 +129,55 @@ async def note(
     """
     # Async only to run on the main thread, the one that can hold a signal back until the write is whole.
     sections = {DECIDED: decided, RULED_OUT: ruled_out, WATCH_OUT: watch_out}
-    with _repository() as repo:
+    with _repository(folder, touches) as repo:
         saved, warnings = write_note(repo, Note(title, touches, sections, standing, replaces, retire))
     lines = [*(f"Wrote and staged {e.id} in {e.file}" for e in saved), *(f"warning: {each}" for each in warnings)]
-    return _result(lines, saved_data(saved) | {"warnings": warnings})
+    notices = [] if folder or any(map(os.path.isabs, touches)) else _other_worktrees(repo)
+    return _result(repo, lines, saved_data(saved) | {"warnings": warnings}, notices)
 
 
 @contextmanager
-def _repository() -> Iterator[Repo]:
-    """The SDK hides the text of every exception but ToolError."""
+def _repository(folder: str, paths: Iterable[str] = ()) -> Iterator[Repo]:
+    """The checkout that an absolute path is in, or else that of `folder`."""
+    if folder and not os.path.isdir(folder):
+        raise ToolError(printable(f"there is no folder {folder}; give the absolute path of a checkout"))
+    root = next((project_root(path.partition("#")[0]) for path in paths if os.path.isabs(path)), None)
+    if root and root != project_root(folder or os.curdir):
+        folder = root
+    where = ""
     try:
-        with _opened() as repo:
+        with _opened(folder) as repo:
+            where = f" (in {repo.root})"
             yield repo
-    except LoreError as error:
-        raise ToolError(printable(f"{error.cause}; {error.remedy}")) from error
+    except LoreError as error:  # the SDK hides the text of every exception but ToolError
+        raise ToolError(printable(f"{error.cause}{where}; {error.remedy}")) from error
 
 
-def _opened() -> Repo:
+def _opened(folder: str) -> Repo:
     try:
-        return Repo()
-    except LoreError:
+        return Repo(folder)
+    except LoreError as error:
+        if folder:
+            raise
         # Second, as it stays on the main checkout when the agent is in a worktree.
         if project := os.environ.get("CLAUDE_PROJECT_DIR"):
             return Repo(project)
-        raise
+        raise LoreError(error.cause, "give the absolute path of a checkout as `folder`") from error
 
 
-def _listing(items: list[Recalled], if_none: str, rest: str, left_out: str = "", unlisted: int = 0) -> CallToolResult:
-    text = fitted("This team's learnings, best first:", items, _ROOM, rest, unlisted)[0] if items else if_none
-    # Some clients show the model only the structured result, so the mark is in both.
+def _other_worktrees(repo: Repo) -> list[str]:
+    """The server stays where it started when an agent enters a worktree, so it may be in the wrong one."""
+    if not os.path.isdir(os.path.join(repo.common_dir, "worktrees")):
+        return []
+    return ["This repository has other worktrees. If the work is in one of them, give its path as `folder`."]
+
+
+def _listing(repo: Repo, items: list[Recalled], more: int, notices: list[str]) -> CallToolResult:
+    text = fitted("This team's learnings, best first:", items, _ROOM, "lorehooks ask WORDS")[0] if items else ""
     data = listing_data([item._replace(body=_start_of(item, _ROOM // len(items))) for item in items])
     for entry, item in zip(data["learnings"], items, strict=True):
         entry["mark"] = stale_mark(item) or None
-    return _result([*text.split("\n"), *([left_out] if left_out else [])], data)
+    return _result(repo, text.splitlines(), data | {"more": more}, notices)
 
 
 def _start_of(item: Recalled, room: int) -> str:
@@ -134,6 +185,12 @@ def _start_of(item: Recalled, room: int) -> str:
     return item.body if len(item.body) <= room else item.body[:room] + rest
 
 
-def _result(lines: Iterable[str], data: dict[str, Any]) -> CallToolResult:
-    text = "\n".join(printable(line, keep="\t") for line in lines)
-    return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=data)
+def _result(repo: Repo, lines: Iterable[str], data: dict[str, Any], notices: list[str]) -> CallToolResult:
+    """Claude Code shows the model only the structured part, so all that the text says is there too."""
+    notices = [printable(notice) for notice in notices if notice]
+    checkout = printable(repo.root)
+    blocks = ["\n".join(printable(line, keep="\t") for line in lines), "\n".join([*notices, f"Checkout: {checkout}"])]
+    return CallToolResult(
+        content=[TextContent(type="text", text=block) for block in blocks if block],
+        structured_content=data | {"checkout": checkout, "notices": notices},
+    )

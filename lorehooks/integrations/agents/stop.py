@@ -1,4 +1,4 @@
-"""The Stop event: the findings gate and the lesson reminder, in one message."""
+"""The Stop event: unsettled removals, the findings gate and the lesson reminder, in one message."""
 
 import shlex
 import zlib
@@ -12,19 +12,22 @@ from lorehooks.integrations.agents.event import AgentEvent, Reply
 from lorehooks.integrations.agents.open_findings import OpenFindings, fitted, open_findings
 
 _MOST_REFUSALS = 3
-_LISTING_ROOM = 7000  # Claude Code turns a message of over 10,000 characters into a file
+_LISTING_ROOM = 5000  # Claude Code turns a message of over 10,000 characters into a file
 _REST = "`lorehooks findings list`"
 
 
-def answer_stop(event: AgentEvent) -> Reply:
+def answer_stop(event: AgentEvent, removed: str) -> Reply:
+    """`removed` describes the learnings that this conversation has broken and not settled."""
     found = open_findings(event)
     reminder = _reminder(end_turn(event.session, may_ask=not event.is_continuing), event.folder)
     if _refuses(event, found):
-        return Reply(refusal="\n\n".join(filter(None, [_refusal(found), reminder])))
+        return Reply(refusal="\n\n".join(filter(None, [removed, _refusal(found), reminder])))
     notices = [f"lorehooks could not check for open findings: {printable(cause)}" for cause in found.failures]
     if found.findings:
         heading = f"lorehooks let the agent stop with {counted(len(found.findings), 'finding')} still open:"
         notices += [fitted(heading, found.lines(), _LISTING_ROOM, _REST), "Open findings are shown at the next start."]
+    if removed:
+        return Reply(refusal="\n\n".join(filter(None, [removed, reminder])), notice="\n".join(notices))
     return Reply(context=reminder, notice="\n".join(notices))
 
 

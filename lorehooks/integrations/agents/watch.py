@@ -7,6 +7,7 @@ own index, a file's verdicts are kept until its `stat` differs. The gate never r
 import os
 import time
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from typing import Any
 
 from lorehooks.base.errors import LoreError
@@ -22,6 +23,7 @@ Target = tuple[str, Name]
 
 _KEY = "disk"
 _MOST_PATHSPECS = 100
+_MOST_REFLOG_ENTRIES = 100
 # What is left to parse after this long waits for the next hook.
 _SECONDS = 3
 
@@ -37,6 +39,7 @@ class Watch:
         self._lost: dict[Target, int] = saved[3]
         self._head: str | None = saved[4]  # at the last look at every path
         self._commits = [Prober(Commit(workspace.repo, oid)) for oid in {self._head, workspace.repo.head} if oid]
+        self._earlier_head = self._head
         self._deadline = time.monotonic() + _SECONDS
         self._is_changed = False
 
@@ -46,13 +49,14 @@ class Watch:
 
     def lost(self, paths: Collection[str] | None = None) -> dict[Target, int]:
         """What is missing, and held at an earlier look or in HEAD. Each loss has its own number."""
+        if self._head != self._workspace.repo.head:
+            self._head, self._is_changed = self._workspace.repo.head, True
+            self.lost()  # what the new HEAD brought must not later pass for an edit
         touched = self._workspace.lore.summary.paths if paths is None else paths
         new = self._look(touched)
         self._due.update(self._differing(new) if paths is None else new)
         if self._due:
             self._judge(self._due.intersection(touched), in_time=True)
-        if paths is None and self._head != self._workspace.repo.head:
-            self._head, self._is_changed = self._workspace.repo.head, True
         return {target: loss for target, loss in self._lost.items() if target[0] in touched}
 
     def stale(self, learnings: Sequence[Learning], *, in_time: bool = False) -> tuple[list[Learning], bool]:
@@ -113,9 +117,25 @@ class Watch:
             self._lost.pop(touch.target, None)
             return False
         was_missing = self._missing.get(touch.path, {}).get(touch.symbol)
-        if was_missing is False or (was_missing is None and self._held_before(touch, learning)):
+        has_gone = was_missing is False or (was_missing is None and self._held_before(touch, learning))
+        if has_gone and not (self._switched_to and self._switched_to.probe(touch).status == "missing"):
             self._lost[touch.target] = time.time_ns()
         return True
+
+    @cached_property
+    def _switched_to(self) -> Prober | None:
+        """Where a switch, pull, reset or rebase has put HEAD since the last look. What that lacks, nobody removed."""
+        repo = self._workspace.repo
+        if self._earlier_head in (None, repo.head):
+            return None
+        reflog = repo.ask("reflog", "--no-show-signature", f"-{_MOST_REFLOG_ENTRIES}", "--format=%H %gs", "HEAD", "--")
+        for entry in (reflog or "").splitlines():
+            oid, _, action = entry.partition(" ")
+            if oid == self._earlier_head:
+                break
+            if not action.startswith(("commit", "revert", "cherry-pick")):
+                return Prober(Commit(repo, oid))
+        return None
 
     def _held_before(self, touch: Touch, learning: Learning) -> bool:
         """A learning that is not committed yet held when `note` wrote it."""

@@ -6,12 +6,19 @@ import pytest
 
 from lorehooks.integrations.agents import nearby, watch
 from lorehooks.integrations.agents.advice import advice
-from lorehooks.integrations.agents.event import AgentEvent
+from lorehooks.integrations.agents.conversation import Conversation
+from lorehooks.integrations.agents.event import AgentEvent, Room
+from tests.capture.events import refused_stop, stop
 from tests.recalling import MARK, Agent
 from tests.sandbox import GATEWAY, GATEWAY_WITHOUT_RETRY, Sandbox
 
 TITLE = "Retry with the original key"
 REMOVED = "no longer in the working tree"
+
+
+def in_process(kind, repo, **fields):
+    event = AgentEvent(kind, str(repo.root), **fields)
+    return advice(event, Conversation(event), Room())
 
 
 @pytest.mark.parametrize("tool", ["Read", "Edit", "Write", "MultiEdit"])
@@ -104,21 +111,21 @@ def test_a_move_says_where_to_before_and_after_it_is_committed(guarded):
 def test_a_large_checkout_follows_a_move_to_where_the_command_says(guarded, monkeypatch):
     monkeypatch.setattr(nearby, "_LARGE_INDEX", 0)
     guarded.run("sh", "-c", command := "mkdir pay && mv gateway.py 'pay/'", code=0)
-    told = advice(AgentEvent("shell", str(guarded.root), text=command), 9000)
+    told = in_process("shell", guarded, text=command)
     assert "(now pay/gateway.py#Gateway.retry)" in told
 
 
 def test_a_large_checkout_follows_a_move_within_a_folder(guarded, monkeypatch):
     monkeypatch.setattr(nearby, "_LARGE_INDEX", 0)
     guarded.git("mv", "gateway.py", "card.py")
-    assert "(now card.py#Gateway.retry)" in advice(AgentEvent("shell", str(guarded.root)), 9000)
+    assert "(now card.py#Gateway.retry)" in in_process("shell", guarded)
 
 
 def test_a_start_that_runs_out_of_time_gives_no_false_count(stale, monkeypatch):
     stale.learn("l-bbbbbb02", "gone.txt")
     Agent(stale).shell()
     monkeypatch.setattr(watch, "_SECONDS", -1)
-    assert "At least 1 learning may be stale" in advice(AgentEvent("start", str(stale.root)), 9000)
+    assert "At least 1 learning may be stale" in in_process("start", stale)
 
 
 def test_it_sees_learnings_change_on_disk(guarded):
@@ -209,7 +216,102 @@ def test_a_quiet_event_imports_nothing_heavy(guarded):
     Agent(guarded).prompt("hello")
     for fields in ({"tool_name": "Bash"}, {"tool_name": "Edit", "tool_input": {"file_path": "new.py"}}):
         event = json.dumps({"hook_event_name": "PostToolUse", "session_id": "one", **fields})
-        log = guarded.lore("agent-hook", stdin=event, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+        log = guarded.lore("agent-hook", "--agent=claude", stdin=event, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
         imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
         assert "lorehooks.integrations.agents.advice" in imported
         assert not imported & {"click", "yaml", "jinja2", "pygit2", "tree_sitter", "mcp", "dataclasses"}
+
+
+def test_a_mentioned_file_brings_all_of_its_learnings(guarded):
+    for number in range(6):
+        guarded.learn(f"l-{number:08x}", "other.txt", title=f"Advice {number}")
+    told = Agent(guarded).prompt("what is @other.txt for?")
+    assert all(f"Advice {number}" in told for number in range(6))
+
+
+@pytest.fixture
+def side(guarded, tmp_path):
+    guarded.git("worktree", "add", "-q", tmp_path / "side")
+    return Sandbox(tmp_path / "side")
+
+
+@pytest.mark.parametrize("command", ["rm {}/gateway.py", "cd {} && rm gateway.py", "git -C ../side rm -q gateway.py"])
+def test_a_shell_edit_is_judged_in_the_checkout_that_it_names(guarded, side, command):
+    agent = Agent(guarded)
+    told = agent.shell(command.format(side.root))
+    assert MARK in told and f"In the checkout at {side.root}" in told
+    assert MARK in agent.start("compact")
+    assert MARK in refused_stop(guarded)
+
+
+def test_what_was_told_goes_with_the_conversation_into_a_worktree(guarded, side):
+    assert TITLE in Agent(guarded).tool("Read", "gateway.py")
+    assert Agent(side).tool("Read", "gateway.py") == ""
+    Agent(side).start("compact")
+    assert TITLE in Agent(guarded).tool("Read", "gateway.py")
+
+
+def test_a_compaction_that_may_be_a_subagents_hides_nothing_from_either(guarded):
+    main, subagent = Agent(guarded), Agent(guarded, agent_id="helper")
+    main.start()
+    subagent.event("SubagentStart")
+    subagent.tool("Read", "gateway.py")
+    main.start("compact")
+    assert TITLE in subagent.tool("Read", "gateway.py")
+    guarded.write("gateway.py", GATEWAY_WITHOUT_RETRY)
+    for _ in range(2):
+        assert REMOVED in main.start("compact")
+        assert REMOVED in main.tool("Edit", "gateway.py") and REMOVED in subagent.shell()
+
+
+def test_a_compaction_does_not_bring_up_what_was_gone_before(guarded):
+    guarded.remove("gateway.py")
+    agent = Agent(guarded)
+    assert REMOVED not in agent.start() + agent.start("compact") + agent.shell()
+    assert stop(guarded).said == ""
+
+
+def test_a_resumed_subagent_is_answered_in_full(guarded):
+    guarded.learn("l-bbbbbb02", title="Never bill twice", standing="true")
+    subagent = Agent(guarded, agent_id="helper")
+    first = subagent.event("SubagentStart")
+    assert "Never bill twice" in first and subagent.event("SubagentStart") == first
+
+
+def test_no_refusal_is_spent_while_a_subagent_runs_or_in_plan_mode(repo):
+    repo.lore("findings", "add", "Export drops a row")
+    for _ in range(3):
+        assert stop(repo, background_tasks=[{"type": "subagent"}]).said + stop(repo, permission_mode="plan").said == ""
+    assert "Export drops a row" in refused_stop(repo, background_tasks=[{"type": "shell"}])
+
+
+@pytest.mark.parametrize("then", ["true", "git commit -q --allow-empty -m More"])
+def test_a_branch_switch_is_not_a_removal(guarded, then):
+    guarded.git("switch", "-qc", "without")
+    guarded.write("gateway.py", GATEWAY_WITHOUT_RETRY)
+    guarded.commit()
+    guarded.git("switch", "-q", "main")
+    agent = Agent(guarded)
+    agent.start()
+    assert agent.shell(f"git switch -q without && {then}") == ""
+    assert agent.shell("git switch -q main") == ""
+    guarded.git("switch", "-q", "without")  # by the user
+    assert REMOVED not in agent.tool("Edit", "gateway.py") + agent.shell()
+
+
+def test_a_removal_is_told_even_if_the_command_switches_branch(guarded):
+    guarded.git("branch", "earlier")
+    guarded.commit()
+    agent = Agent(guarded)
+    agent.start()
+    assert MARK in agent.shell("git switch -q earlier && git rm -q gateway.py && git commit -qm Remove")
+
+
+@pytest.mark.parametrize("arguments", [["--agent", "other"], ["--agent"], ["--agent="]])
+def test_an_unknown_agent_is_named_and_blocks_nothing(guarded, arguments):
+    assert "takes one of claude, codex" in guarded.lore("agent-hook", *arguments, stdin="{}").stderr
+
+
+def test_an_install_that_lacks_the_hook_exits_0(guarded):
+    script = "import sys, lorehooks.__main__ as m; sys.modules['lorehooks.integrations.agents.hook'] = None; m.main()"
+    assert guarded.run(sys.executable, "-c", script, "agent-hook", stdin="{}", code=0).stdout == ""

@@ -5,6 +5,16 @@ import sys
 from mcp import Client, StdioServerParameters
 
 from tests.recalling import MARK
+from tests.sandbox import Sandbox
+
+
+def results(cwd, *calls, options=()):
+    async def converse():
+        server = StdioServerParameters(command="lorehooks", args=["mcp", *options], env=dict(os.environ), cwd=cwd)
+        async with Client(server) as client:
+            return [await client.call_tool(name, arguments) for name, arguments in calls]
+
+    return asyncio.run(converse())
 
 
 def test_the_official_client_uses_every_tool_of_the_real_server(stale):
@@ -44,3 +54,45 @@ def test_without_the_extra_only_the_server_is_missing(guarded):
     script = "import sys, lorehooks.__main__ as m; sys.modules['mcp'] = None; m.main()"
     assert "`mcp` extra" in guarded.run(sys.executable, "-c", script, "mcp", code=2).stderr
     assert "l-aaaaaa01" in guarded.run(sys.executable, "-c", script, "ask", "retry", code=0).stdout
+
+
+def test_each_tool_works_in_the_checkout_that_it_is_given_and_names_it(guarded, tmp_path):
+    guarded.git("worktree", "add", "-q", tmp_path / "side")
+    side = Sandbox(tmp_path / "side")
+    side.git("rm", "gateway.py")
+    folder = str(side.root)
+    default, *in_side = results(
+        guarded.root,
+        ("check", {}),
+        ("check", {"folder": folder}),
+        ("ask", {"query": "retry", "folder": folder}),
+        ("why", {"path": f"{folder}/gateway.py"}),
+        ("note", {"title": "By folder", "touches": ["other.txt"], "folder": folder}),
+        ("note", {"title": "By path", "touches": [f"{folder}/other.txt"]}),
+    )
+    assert default.structured_content["checkout"] == str(guarded.root)
+    assert "other worktrees" in default.structured_content["notices"][0]
+    assert [each.structured_content["checkout"] for each in in_side] == [folder] * 5
+    check, ask, why = (each.structured_content for each in in_side[:3])
+    assert (check["ok"], ask["stale"], why["stale"]) == (False, 1, 1)
+    assert guarded.git("status", "--porcelain") == "" and side.git("status", "--porcelain").count("A  .lore") == 2
+
+
+def test_notices_are_in_the_structured_part_and_bad_arguments_write_nothing(guarded, tmp_path):
+    for number in range(22):
+        guarded.learn(f"l-{number:08x}", "other.txt", title="Keep it sorted")
+    guarded.commit()
+    *listings, misspelt, nowhere = results(
+        tmp_path,
+        ("ask", {"query": "sorted"}),
+        ("why", {"path": "other.txt"}),
+        ("ask", {"query": "zebra"}),
+        ("note", {"title": "Unguarded", "touch": ["other.txt"]}),
+        ("note", {"title": "Misplaced", "folder": "nowhere"}),
+        options=["--folder", str(guarded.root)],
+    )
+    for result, notice in zip(listings, ["17 more", "2 more", "try other words"], strict=True):
+        assert notice in result.structured_content["notices"][0]
+    assert misspelt.is_error and "did you mean `touches`?" in misspelt.content[0].text
+    assert nowhere.is_error and "there is no folder nowhere" in nowhere.content[0].text
+    assert guarded.git("status", "--porcelain") == ""

@@ -3,9 +3,10 @@ import shutil
 
 import pytest
 
-from lorehooks.integrations.install.claude import LESSONS, SERVERS, SETTINGS
+from lorehooks.integrations.install.agents.table import CLAUDE, LESSONS
 from tests.recalling import MARK
 
+SETTINGS, SERVERS = CLAUDE.hooks_file, CLAUDE.servers_file
 THEIRS = {"model": "é", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "make lint"}]}], "Other": []}}
 
 

@@ -1,18 +1,25 @@
 """Would a commit here really be checked? Hooks and configs are read, and none of the repository's hooks is run."""
 
 from lorehooks.git.repo import Repo
+from lorehooks.integrations.install.agents.wiring import agent_notes
 from lorehooks.integrations.install.doctor.gaps import Gap, Route
 from lorehooks.integrations.install.doctor.routes import Tracer
 from lorehooks.integrations.install.hooks_folder import COMMIT, MERGE, PUSH, STAGES, find_hooks_folder
 
-Diagnosis = dict[str, Route]  # by stage
-
 _SUBJECTS = {COMMIT: "commit", MERGE: "merge", PUSH: "push"}
+
+
+class Diagnosis(dict[str, Route]):
+    """The route of each stage."""
+
+    notes: tuple[str, ...] = ()  # on the coding agents, which no commit depends on
 
 
 def diagnose(repo: Repo) -> Diagnosis:
     folder = find_hooks_folder(repo)
-    return {stage: Tracer(repo, folder, stage).route() for stage in STAGES}
+    diagnosis = Diagnosis({stage: Tracer(repo, folder, stage).route() for stage in STAGES})
+    diagnosis.notes = tuple(agent_notes(repo))
+    return diagnosis
 
 
 def diagnosis_data(diagnosis: Diagnosis) -> dict[str, object]:
@@ -20,7 +27,7 @@ def diagnosis_data(diagnosis: Diagnosis) -> dict[str, object]:
         _SUBJECTS[stage]: {"checked": not gaps, "runner": runner, "gaps": [gap._asdict() for gap in gaps]}
         for stage, (runner, gaps) in diagnosis.items()
     }
-    return {"version": 1, "ok": not diagnosis[COMMIT].gaps, **stages}
+    return {"version": 1, "ok": not diagnosis[COMMIT].gaps, **stages, "notes": diagnosis.notes}
 
 
 def diagnosis_lines(diagnosis: Diagnosis, label: str = "error") -> list[str]:
@@ -30,7 +37,8 @@ def diagnosis_lines(diagnosis: Diagnosis, label: str = "error") -> list[str]:
         opening = f"{label}:" if stage == COMMIT else f"note: a {_SUBJECTS[stage]} would not be checked:"
         for gap in route.gaps:
             remedies.setdefault((gap.run or gap.help, gap.add), [f"{opening} {gap.cause}", *_help_lines(gap)])
-    lines = [line for remedy in remedies.values() for line in remedy]
+    lines = [f"note: {note}" for note in diagnosis.notes]
+    lines += [line for remedy in remedies.values() for line in remedy]
     runner, gaps = diagnosis[COMMIT]
     if gaps:
         return [*lines, "A commit here would not be checked."]

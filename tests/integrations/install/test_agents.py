@@ -1,0 +1,112 @@
+import json
+import tomllib
+
+import pytest
+
+from lorehooks.integrations.install.agents.table import AGENTS, CLAUDE, CLAUDE_LOCAL
+from tests.integrations.agents.dialects import Claude
+from tests.recalling import MARK
+
+ALL = [word for name in AGENTS for word in ("--agent", name)]
+THEIRS = {
+    ".codex/config.toml": '# Ours\r\n[mcp_servers.other]\r\ncommand = "other"\r\n\r\n[tui]\r\ntheme = "dark"',
+    ".codex/hooks.json": '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "make lint"}]}]}}',
+    ".gemini/settings.json": '{\n\t"hooks": {"disabled": ["x"]},\n\t"ui": {"theme": "é"}\n}\n',
+    ".cursor/hooks.json": '{"version": 1, "hooks": {"stop": [{"command": "make lint"}]}}\n',
+    ".cursor/mcp.json": '{"mcpServers": {"other": {"command": "other"}}}\n',
+}
+FIRST_HOOK = {
+    "type": "command",
+    "command": "command -v lorehooks >/dev/null 2>&1 || exit 0; lorehooks agent-hook",
+    "timeout": 20,
+}
+FIRST_MATCHER = "Read|Edit|Write|MultiEdit|NotebookEdit|Bash|PowerShell"
+FIRST_SETTINGS = {
+    "hooks": {"PostToolUse": [{"matcher": FIRST_MATCHER, "hooks": [FIRST_HOOK]}], "Stop": [{"hooks": [FIRST_HOOK]}]}
+}
+
+
+@pytest.mark.parametrize("theirs", [{}, THEIRS], ids=["new", "merged"])
+def test_every_agent_is_wired_once_and_undone_exactly(repo, theirs):
+    for name, text in theirs.items():
+        repo.write(name, text.encode())
+    before = repo.commit()
+    said = repo.lore("init", *ALL).stdout
+    assert all(agent.approval in said for agent in AGENTS.values())
+    assert tomllib.loads(repo.read(".codex/config.toml"))["mcp_servers"]["lorehooks"]["args"] == ["mcp"]
+    gemini = json.loads(repo.read(".gemini/settings.json"))
+    assert "lorehooks" in gemini["mcpServers"] and gemini["hooks"]["AfterAgent"][0]["hooks"][0]["timeout"] == 20_000
+    assert json.loads(repo.read(".github/hooks/lorehooks.json"))["version"] == 1
+    repo.commit()
+    repo.lore("init", *ALL)
+    assert repo.git("status", "--porcelain") == ""
+    repo.lore("init", *ALL, "--undo")
+    assert repo.git("diff", before) == ""
+
+
+def test_a_shared_server_stays_until_its_last_agent_goes(repo):
+    repo.lore("init", "--claude", "--agent", "copilot")
+    assert "which GitHub Copilot uses" in repo.lore("init", "--claude", "--undo").stdout
+    assert "lorehooks" in repo.read(".mcp.json")
+    repo.lore("init", "--agent", "copilot", "--undo")
+    assert [path.name for path in repo.root.iterdir()] == [".git"]
+
+
+def test_what_the_first_release_wrote_works_and_can_be_undone(stale):
+    stale.write(CLAUDE.hooks_file, json.dumps(FIRST_SETTINGS))
+    assert MARK in Claude(stale).shell("cat gateway.py")
+    stale.lore("init", "--claude", "--undo")
+    assert not (stale.root / ".claude").exists()
+
+
+@pytest.mark.parametrize("name", ["claude", "codex"])  # Codex can import Claude Code's
+def test_earlier_entries_are_brought_up_to_date(repo, name):
+    file = AGENTS[name].hooks_file
+    repo.lore("init", "--agent", name)
+    fresh = json.loads(repo.read(file))
+    repo.write(file, json.dumps(FIRST_SETTINGS))
+    assert "Updated the hooks" in repo.lore("init", "--agent", name).stdout
+    assert json.loads(repo.read(file)) == fresh
+
+
+def test_an_update_changes_no_hook_of_the_users(repo):
+    theirs, edited = {"type": "command", "command": "make lint"}, {"command": "uv run lorehooks agent-hook"}
+    hooks = {"PostToolUse": [{"matcher": "Edit", "hooks": [theirs, FIRST_HOOK]}], "Stop": [{"hooks": [edited]}]}
+    repo.write(CLAUDE.hooks_file, json.dumps({"hooks": hooks}))
+    repo.lore("init", "--claude")
+    after = json.loads(repo.read(CLAUDE.hooks_file))["hooks"]
+    assert after["PostToolUse"][0] == {"matcher": "Edit", "hooks": [theirs]} and len(after["PostToolUse"]) == 2
+    assert after["Stop"] == hooks["Stop"]
+
+
+def test_the_local_settings_are_offered_for_a_start_in_a_subfolder(repo):
+    offer = "lorehooks init --claude --local"
+    assert offer not in repo.lore("doctor", code=1).stdout
+    assert offer in repo.lore("init", "--claude").stdout and offer in repo.lore("doctor", code=1).stdout
+    assert offer in repo.json("doctor")["notes"][0]
+    assert offer not in repo.run("sh", "-c", offer, code=0).stdout + repo.lore("doctor", code=1).stdout
+    assert repo.read(CLAUDE_LOCAL.hooks_file) == repo.read(CLAUDE.hooks_file)
+    repo.lore("init", "--claude", "--undo")
+    assert [path.name for path in repo.root.iterdir()] == [".git"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        (".codex/config.toml", "model = ", "valid TOML"),
+        (".codex/config.toml", 'mcp_servers = {other = {command = "x"}}\n', "cannot be edited safely"),
+        (".gemini/settings.json", "// Ours\n{}", "without comments"),
+        (".cursor/hooks.json", '{"hooks": {"stop": "make"}}', "hooks.stop"),
+    ],
+)
+def test_a_file_that_cannot_be_edited_changes_nothing(repo, name, text, cause):
+    repo.write(name, text)
+    repo.commit()
+    assert cause in repo.lore("init", *ALL, code=2).stderr
+    assert repo.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("options", [["--undo"], ["--local"], ["--agent", "codex", "--local"], ["--agent", "other"]])
+def test_options_that_make_no_sense_write_nothing(repo, options):
+    repo.lore("init", *options, code=2)
+    assert [path.name for path in repo.root.iterdir()] == [".git"]
