@@ -1,8 +1,10 @@
 """A file's declarations by qualified name: what every reader provides. `registry.read_outline` picks the reader."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence, Set
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple, Protocol, TypeVar
 
 from lorehooks.base.model import Name, Site
@@ -10,6 +12,8 @@ from lorehooks.base.model import Name, Site
 # Kinds of declaration. Any other (class, type, enum, namespace, ...) holds members.
 FUNCTIONS = frozenset(("function", "method"))
 VALUES = frozenset(("variable", "constant", "field"))
+
+Span = tuple[int, int]  # the start and end of part of a file's text, in characters
 
 
 class Declaration(Protocol):
@@ -52,6 +56,9 @@ class Outline:
     """Each reader is a subclass. This class itself stands for a file that has none, and so has only words."""
 
     has_reader = False
+    # Release 0.1.0 had no reader for this format, so a name that is only a word here is still judged as a word.
+    guards_words = False
+    fallback_reason = ""  # why a file of a known format has only words: one line, to follow its path and a colon
     has_error = False
     errors: Set[bytes] = frozenset()  # the code that could not be read, to tell old errors from new
 
@@ -73,6 +80,18 @@ class Outline:
     def inner_body(self, name: Name) -> Body:
         """A function's code without its header. For anything else, all of its code."""
         return self.body(name)
+
+    def spans(self, name: Name) -> list[Span]:
+        """Where a declaration's code is. For a key that is its value, with what aliases and merge keys bring in."""
+        raise NotImplementedError
+
+    def comments(self) -> list[Span]:
+        """Comments and docstrings, in order, where the reader knows them."""
+        return []
+
+    def value(self, name: Name) -> str | None:
+        """The value of a key, constant or variable as it is written, put on one line and without comments."""
+        return None
 
     def is_hidden_in(self, other: "Outline", name: Name) -> bool:
         """Whether another version of the file has this declaration's header, but a new syntax error hides it."""
@@ -136,6 +155,26 @@ class Outline:
     def _lines(self) -> list[str]:
         return self.text.split("\n")
 
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self._lines)]
+
+    def _line_at(self, offset: int) -> int:
+        return bisect_right(self._line_starts, offset)
+
+    def _site_at(self, start: int, end: int) -> Site:
+        line = self._line_at(start)
+        width = len(self.text[start:end].partition("\n")[0])
+        return Site(self.path, line, self._lines[line - 1], start - self._line_starts[line - 1], width)
+
+    @cached_property
+    def _uncommented(self) -> str:
+        return with_spaces_over(self.text, self.comments())
+
+    def _on_one_line(self, spans: Iterable[Span]) -> str:
+        lines = (line for start, end in spans for line in self._uncommented[start:end].split("\n"))
+        return " ".join(filter(None, (line.strip().removesuffix("\\").rstrip() for line in lines)))
+
     def word_site(self, word: str) -> Site | None:
         """Where the text first has this whole word."""
         pattern = re.escape(word)
@@ -143,11 +182,22 @@ class Outline:
             pattern = re.sub(r"^operator(?=\W)", r"operator\\s*", pattern)
             pattern = re.sub(r"(?<=\w)=$", "=?", pattern)
         match = re.search(rf"(?<![\w$]){pattern}(?![\w$])", self.text)
-        if not match:
-            return None
-        row = self.text.count("\n", 0, match.start())
-        column = match.start() - self.text.rfind("\n", 0, match.start()) - 1
-        return Site(self.path, row + 1, self._lines[row], column, len(word))
+        return self._site_at(match.start(), match.start() + len(word)) if match else None
+
+
+def with_spaces_over(text: str, spans: Iterable[Span]) -> str:
+    """The text with these spans blanked, and its line breaks where they were. The spans are in order."""
+    pieces, kept_from = [], 0
+    for start, end in spans:
+        pieces += (text[kept_from:start], re.sub(r"[^\n]", " ", text[start:end]))
+        kept_from = end
+    return "".join(pieces) + text[kept_from:]
+
+
+def character_spans(text: str) -> Callable[[int, int], Span]:
+    """A function from a start and end in the text's UTF-8 bytes, as parsers count, to the same in characters."""
+    continuations = [] if text.isascii() else [each.start() for each in re.finditer(rb"[\x80-\xbf]", text.encode())]
+    return lambda start, end: (start - bisect_left(continuations, start), end - bisect_left(continuations, end))
 
 
 def _bare(part: str) -> str:

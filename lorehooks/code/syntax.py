@@ -4,8 +4,9 @@ import importlib.machinery
 import importlib.util
 import re
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
+from itertools import takewhile
 from types import ModuleType
 
 import tree_sitter
@@ -16,7 +17,7 @@ from lorehooks.base.model import Name, Site
 from lorehooks.code.fingerprint import body_of
 from lorehooks.code.grammar import Language, child_of
 from lorehooks.code.headers import BareCode, Versions
-from lorehooks.code.outline import FUNCTIONS, Body, Outline, main_of
+from lorehooks.code.outline import FUNCTIONS, VALUES, Body, Outline, Span, character_spans, main_of
 from lorehooks.code.walk import Declaration, walk
 
 _versions = lru_cache(1)(Versions)  # the names of one file are asked about in a row
@@ -65,6 +66,30 @@ class SyntaxOutline(Outline):
     def inner_body(self, name: Name) -> Body:
         blocks = [block for each in self.main(name) if each.kind in FUNCTIONS and (block := _block(each))]
         return body_of(blocks, name, self.language) if blocks else self.body(name)
+
+    @cached_property
+    def _span(self) -> Callable[[int, int], Span]:
+        return character_spans(self.text)
+
+    def spans(self, name: Name) -> list[Span]:
+        return [self._span(each.nodes[0].start_byte, each.nodes[-1].end_byte) for each in self.main(name)]
+
+    def comments(self) -> list[Span]:
+        remarks, spans, pending = self.language.remarks, [], self._root.named_children[::-1]
+        while pending:
+            node = pending.pop()
+            if "comment" in node.type or (node.type in remarks and remarks[node.type](node)):
+                spans.append(self._span(node.start_byte, node.end_byte))
+            else:
+                pending += reversed(node.named_children)
+        return spans
+
+    def value(self, name: Name) -> str | None:
+        if self.kind(name) not in (*VALUES, "enum member", "macro"):
+            return None
+        assigned = filter(None, map(_assigned, self.main(name)))
+        values = (self._on_one_line([self._span(nodes[0].start_byte, nodes[-1].end_byte)]) for nodes in assigned)
+        return ", ".join(dict.fromkeys(values)) or None
 
     def is_hidden_in(self, other: Outline, name: Name) -> bool:
         # Errors that did not hide it before do not hide it now: some valid code is beyond a grammar.
@@ -154,6 +179,20 @@ def _block(function: Declaration) -> Node | None:
             return block
         pending += node.named_children
     return None
+
+
+def _assigned(declaration: Declaration) -> list[Node]:
+    """The nodes of the value: the nearest that the grammar calls so, or that follow an `=`."""
+    node = declaration.at
+    while node != declaration.nodes[-1] and node.parent:
+        name_end, node = node.end_byte, node.parent
+        later = [child for child in node.children if child.start_byte >= name_end and not child.is_extra]
+        types = [child.type for child in later]
+        if "=" in types:
+            return list(takewhile(lambda child: child.type not in (",", ";"), later[types.index("=") + 1 :]))
+        if (value := node.child_by_field_name("value")) and value in later:
+            return [value]
+    return []
 
 
 def _errors(root: Node) -> Iterator[Node]:
