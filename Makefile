@@ -1,8 +1,14 @@
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+SCRIPTS := Scripts
+else
 PYTHON ?= python3
+SCRIPTS := bin
+endif
 VENV ?= .venv
-BIN := $(abspath $(VENV))/bin
+BIN := $(VENV)/$(SCRIPTS)
 
-.PHONY: test lint demo benchmark reference
+.PHONY: test lint demo benchmark reference lock
 
 test: lint
 	$(BIN)/lorehooks status --strict
@@ -15,16 +21,22 @@ lint: $(VENV)/dev-installed
 	$(BIN)/lint-imports
 
 demo: $(VENV)/installed
-	PATH="$(BIN):$$PATH" sh scripts/demo.sh
+	PATH="$$(cd $(BIN) && pwd):$$PATH" sh scripts/demo.sh
 
 # Installed as users have it: an editable install slows every start of Python, which flatters the ratios.
 benchmark:
 	$(PYTHON) -m venv $(VENV)/benchmark
-	$(VENV)/benchmark/bin/pip install --quiet . docrot==0.1.0
-	$(VENV)/benchmark/bin/python -m benchmarks
+	$(VENV)/benchmark/$(SCRIPTS)/pip install --quiet . docrot==0.1.0
+	$(VENV)/benchmark/$(SCRIPTS)/python -m benchmarks
 
 reference: $(VENV)/installed
 	$(BIN)/python -m tests.reference
+
+# What the Action installs: the newest versions that setup.cfg allows, with the hashes of every platform's files.
+lock: $(VENV)/installed
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip compile setup.cfg --quiet --upgrade --universal --python-version 3.11 --generate-hashes \
+		--custom-compile-command "make lock" --output-file action.lock
 
 $(VENV)/installed: setup.cfg pyproject.toml
 	$(PYTHON) -m venv $(VENV)

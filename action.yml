@@ -39,6 +39,7 @@ outputs:
     value: ${{ steps.check.outputs.report }}
 
 # Python always runs with -I, so that no module in the checkout or on PYTHONPATH is imported in place of its own.
+# The fallback Python finds its shared library by LD_LIBRARY_PATH, which is set for our own steps alone.
 runs:
   using: composite
   steps:
@@ -62,22 +63,14 @@ runs:
         update-environment: false
 
     - id: install
-      name: Install lorehooks in an environment of its own
+      name: Install the locked wheels in an environment of their own
       shell: bash
       env:
         PYTHON: ${{ steps.find.outputs.python || steps.setup.outputs.python-path }}
+        FALLBACK: ${{ steps.setup.outputs.python-path }}
       run: |
-        private=$(mktemp -d "$RUNNER_TEMP/lorehooks.XXXXXX")
-        # pip builds in place, and the action's folder may be read-only or part of the caller's checkout.
-        mkdir "$private/source"
-        cp -R "$GITHUB_ACTION_PATH"/{lorehooks,templates,setup.cfg,pyproject.toml,README.md,LICENSE} "$private/source"
-        cd "$private"
-        "$PYTHON" -I -m venv env
-        python=$private/env/bin/python
-        [ -e "$python" ] || python=$private/env/Scripts/python.exe
-        unset PYTHONPATH PIP_TARGET PIP_PREFIX PIP_USER PIP_CONSTRAINT
-        "$python" -I -m pip install --quiet --disable-pip-version-check --no-compile ./source
-        echo "python=$python" >> "$GITHUB_OUTPUT"
+        [ -z "$FALLBACK" ] || export LD_LIBRARY_PATH=${FALLBACK%/*/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+        "$PYTHON" -I "$GITHUB_ACTION_PATH/scripts/install_action.py" "$(mktemp -d "$RUNNER_TEMP/lorehooks.XXXXXX")"
 
     - id: check
       name: Check the learnings
@@ -85,11 +78,13 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         PYTHON: ${{ steps.install.outputs.python }}
+        FALLBACK: ${{ steps.setup.outputs.python-path }}
         GITHUB_TOKEN: ${{ inputs.token }}
         COMMENT: ${{ inputs.comment }}
         FAIL_ON: ${{ inputs.fail-on }}
         SARIF: ${{ inputs.sarif }}
       run: |
+        [ -z "$FALLBACK" ] || export LD_LIBRARY_PATH=${FALLBACK%/*/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
         options=("--fail-on=$FAIL_ON" "--sarif=$SARIF")
         case $COMMENT in
           true | True | TRUE | on) ;;
