@@ -25,10 +25,10 @@ def split_paths(output: bytes) -> list[str]:
 class Repo:
     """The repository around a folder. Use it in a `with` block, which ends its reader process."""
 
-    def __init__(self, folder: str | None = None) -> None:
+    def __init__(self, folder: str | None = None, env: dict[str, str] | None = None) -> None:
         # The hook's environment says which index is being committed, so all of it is passed on.
         self._env = {key: value for key, value in os.environ.items() if key not in _PATHSPEC_MODES}
-        self._env.update(GIT_LITERAL_PATHSPECS="1", GIT_OPTIONAL_LOCKS="0")
+        self._env.update(env or {}, GIT_LITERAL_PATHSPECS="1", GIT_OPTIONAL_LOCKS="0")
         for variable in ("GIT_DIR", "GIT_WORK_TREE"):
             if self._env.get(variable):
                 self._env[variable] = os.path.abspath(self._env[variable])

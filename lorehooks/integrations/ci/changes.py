@@ -52,6 +52,15 @@ def unmerged(subject: str, head: str, fork: str, cause: str) -> Change:
     return Change(subject, fork, head, head=head, notes=(note,))
 
 
+def queued(clone: Clone, head: str, base: str) -> Change:
+    """All that a merge queue would land with this entry. The entries ahead count: a queue may merge one that failed."""
+    clone.have(head)
+    fork = clone.meeting(clone.branch_tip(base), head)
+    if not fork:
+        raise LoreError(f"the merge group shares no history with `{base}`", "add the pull request to the queue again")
+    return Change("merge group", fork, head, base=base)
+
+
 def pushed(clone: Clone, old: str | None, new: str, default_branch: str | None) -> Change:
     """What a push adds. `default_branch` is None for a push to that branch itself, which nothing excuses."""
     clone.have(new)

@@ -36,12 +36,10 @@ def token_settings(server: str, token: str) -> dict[str, str]:
         return {}
     secret = base64.b64encode(f"x-access-token:{token}".encode()).decode()
     header = f"http.{server}/.extraheader"
-    settings = [(header, ""), (header, f"Authorization: Basic {secret}"), ("http.followRedirects", "false")]
-    first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
-    variables = {"GIT_CONFIG_COUNT": str(first + len(settings))}
-    for number, (key, value) in enumerate(settings, first):
-        variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
-    return variables
+    settings = (f"{header}=", f"{header}=Authorization: Basic {secret}", "http.followRedirects=false")
+    # This is how git passes `-c` on to its own children. It ignores GIT_CONFIG_COUNT before 2.31.
+    words = [os.environ.get("GIT_CONFIG_PARAMETERS", ""), *(f"'{setting}'" for setting in settings)]
+    return {"GIT_CONFIG_PARAMETERS": " ".join(filter(None, words))}
 
 
 class Clone:

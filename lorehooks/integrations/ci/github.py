@@ -1,5 +1,6 @@
 """GitHub Actions: its events, its files of outputs, and a pull request's comments."""
 
+import copy
 import json
 import os
 import secrets
@@ -7,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from lorehooks.base.errors import LoreError
 from lorehooks.git.repo import Repo
@@ -22,12 +23,16 @@ from lorehooks.reports.diagnostics.annotations import annotation_lines, defused
 from lorehooks.reports.diagnostics.collect import Diagnostic
 
 _AUDITS = ("schedule", "workflow_dispatch", "repository_dispatch")
+# These jobs start from the default branch, with a token that can write. They have no test merge of their own.
+_FROM_OUTSIDE = ("pull_request_target", "workflow_run")
 _DEEPER = "give the job `contents: read`, or set `fetch-depth: 0` on actions/checkout"
 _SUBJECT = "pull request"
 
 
 class GitHub(Service):
     token_variable = "GITHUB_TOKEN"
+    workspace_variable = "GITHUB_WORKSPACE"
+    nothing_to_check = "This push deletes a branch or tag"
 
     def __init__(self, repo: Repo) -> None:
         self._name = required("GITHUB_EVENT_NAME")
@@ -44,6 +49,35 @@ class GitHub(Service):
         if folder := os.environ.get("RUNNER_TEMP"):
             self.default_report = os.path.join(folder, f"lorehooks-report-{secrets.token_hex(4)}.json")
 
+    def for_each_request(self) -> Sequence[Service]:
+        if not self._follows_a_request:
+            return [self]
+        self.nothing_to_check = "The pull request is closed or has newer commits"
+        jobs = []
+        for request in self._requests_of_run():
+            job = copy.copy(self)
+            job._event, job.author = {"pull_request": request}, (request.get("user") or {}).get("login", "")
+            jobs.append(job)
+        return jobs or [self]
+
+    @property
+    def _follows_a_request(self) -> bool:
+        return bool(self._field("workflow_run.event") == "pull_request")
+
+    def _requests_of_run(self) -> list[Any]:
+        """Asked of GitHub: the payload lists none for a fork, and what the fork's job made is not to be trusted."""
+        owner = self._field("workflow_run.head_repository.owner.login")
+        if not owner:  # the fork was deleted, which closed its requests
+            return []
+        query = urlencode({"head": f"{owner}:{self._field('workflow_run.head_branch', needed=True)}", "per_page": 100})
+        try:
+            requests = list(_api(self.token).pages(f"/repos/{self._repository}/pulls?state=open&{query}"))
+        except ApiError as error:
+            remedy = "give the job `pull-requests: write`" if error.is_denied else "run the job again"
+            raise LoreError(f"cannot find the pull request that this run follows: {error}", remedy) from error
+        wanted = self._commit("workflow_run.head_sha"), self._field("workflow_run.head_repository.id")
+        return [each for each in requests if (each["head"]["sha"], (each["head"]["repo"] or {}).get("id")) == wanted]
+
     def change(self) -> Change | None:
         if self._field("pull_request"):
             is_fork = self._field("pull_request.head.repo.id") != self._field("pull_request.base.repo.id")
@@ -52,21 +86,22 @@ class GitHub(Service):
         if self._name == "push":
             return self._push()
         if self._name == "merge_group":
-            before, after = self._commit("merge_group.base_sha"), self._commit("merge_group.head_sha")
-            self.clone.have(before, after)
             base = self._field("merge_group.base_ref", needed=True).removeprefix("refs/heads/")
-            return Change("merge group", before, after, base=base)
+            return changes.queued(self.clone, self._commit("merge_group.head_sha"), base)
+        if self._follows_a_request:
+            return None
         if self._name in _AUDITS:
             return changes.audited(self.clone)
         raise LoreError(
             f"this `{self._name}` event names no change to check",
-            "run on pull_request, pull_request_target, merge_group or push; to audit, on schedule or workflow_dispatch",
+            "run on pull_request (or its workflow_run), merge_group or push; to audit, schedule or workflow_dispatch",
         )
 
     def _pull_request(self, base: str) -> Change:
         """The payload's `base.sha` is never used: it can lag, and others' changes would then count as this one's."""
         head, clone = self._commit("pull_request.head.sha"), self.clone
-        if self._name != "pull_request_target":
+        # Just after a change of base branch, the job's test merge may still be with the old one.
+        if self._name not in _FROM_OUTSIDE and not self._field("changes.base"):
             merges = (commit_id(os.environ.get("GITHUB_SHA")), clone.repo.head)
             if offered := changes.as_offered(clone, _SUBJECT, head, merges):
                 return offered
@@ -92,8 +127,7 @@ class GitHub(Service):
     def thread(self, token: str) -> Thread | None:
         if not self._field("pull_request"):
             return None
-        api = Api(os.environ.get("GITHUB_API_URL", "https://api.github.com"), token)
-        return PullRequest(api, self._repository, self._number)
+        return PullRequest(_api(token), self._repository, self._number)
 
     def log(self, lines: Iterable[str], found: Sequence[Diagnostic]) -> None:
         resume = secrets.token_hex(16)
@@ -123,7 +157,10 @@ class GitHub(Service):
 
 class PullRequest(Thread):
     edit_method = "PATCH"
-    when_denied = "Give the job `pull-requests: write`; for a pull request from a fork, run on `pull_request_target`."
+    when_denied = (
+        "Give the job `pull-requests: write`. A fork's job cannot have that, "
+        "and leaves the comment to the `workflow_run` workflow in lorehooks' manual."
+    )
 
     def __init__(self, api: Api, repository: str, number: int) -> None:
         self._repository = root = f"/repos/{repository}"
@@ -141,18 +178,27 @@ class PullRequest(Thread):
         # That was an app's token, as the job's own is. Only GraphQL says which app.
         if url := os.environ.get("GITHUB_GRAPHQL_URL"):
             try:
-                answer = self.api.call("POST", url, {"query": "{ viewer { login } }"})
-                return f"{answer['data']['viewer']['login'].removesuffix('[bot]')}[bot]"
+                return f"{self._viewer(url).removesuffix('[bot]')}[bot]"
             except ApiError as error:
                 if not error.is_denied:
                     raise
-            except (KeyError, TypeError):
-                pass
         return "github-actions[bot]"
+
+    def _viewer(self, url: str) -> str:
+        answer = self.api.call("POST", url, {"query": "{ viewer { login } }"})
+        # GraphQL fails with HTTP 200. To guess the login then would post a second comment.
+        if errors := answer.get("errors"):
+            kind = str(errors[0].get("type", "an error"))[:40]
+            raise ApiError(f"GraphQL answered {kind}", 403 if kind == "FORBIDDEN" else 200)
+        return str(answer["data"]["viewer"]["login"])
 
     def find_login(self, email: str) -> str:
         commits = self.api.call("GET", f"{self._repository}/commits?per_page=1&author={quote(email)}")
         return str((commits[0].get("author") or {}).get("login", "")) if commits else ""
+
+
+def _api(token: str) -> Api:
+    return Api(os.environ.get("GITHUB_API_URL", "https://api.github.com"), token)
 
 
 def _payload() -> object:

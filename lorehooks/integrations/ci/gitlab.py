@@ -17,6 +17,7 @@ _SUBJECT = "merge request"
 
 class GitLab(Service):
     token_variable = "GITLAB_TOKEN"
+    workspace_variable = "CI_PROJECT_DIR"
     default_code_quality = "gl-code-quality-report.json"
 
     def __init__(self, repo: Repo) -> None:
@@ -25,7 +26,6 @@ class GitLab(Service):
         self._home = env.get("CI_MERGE_REQUEST_PROJECT_URL") or env.get("CI_PROJECT_URL", "")
         self.clone = Clone(repo, 'set `GIT_DEPTH: "0"` in the job\'s variables')
         self.blobs = self._home and f"{self._home}/-/blob"
-        self.author = env.get("GITLAB_USER_LOGIN", "")
 
     def change(self) -> Change:
         env, commit = os.environ, commit_id(required("CI_COMMIT_SHA")) or "HEAD"
@@ -75,6 +75,10 @@ class MergeRequest(Thread):
 
     def find_self(self) -> str:
         return str(self.api.call("GET", "/user")["username"])
+
+    def find_author(self) -> str:
+        """Not GITLAB_USER_LOGIN, which is whoever started the pipeline."""
+        return self.author_of(self.api.call("GET", self._path.removesuffix("/notes")))
 
     def find_login(self, email: str) -> str:
         users = self.api.call("GET", f"/users?search={quote(email)}")

@@ -34,7 +34,8 @@ def judged(clone: Clone, change: Change, fail_on: str, blobs: str) -> Review:
         branch = Branch(Commit(repo, change.head), Commit(repo, fork) if fork else None, change.base, change.base_url)
     notes = list(change.notes)
     if not report.ok and change.subject == "merge group":
-        notes.append(f"Once the pull requests ahead in the queue have landed, fetch and merge `{change.base}` first.")
+        notes.append("This covers the pull requests ahead in the queue too, so the cause may be in one of those.")
+        notes.append(f"Once they have landed, fetch and merge `{change.base}` first.")
     if not report.ok and fail_on == "never":
         notes.append("This job does not fail, as `fail-on` is `never`.")
     elif fail_on == "stale" and any(v.blocking and v.fate.state == "stale" for v in report.verdicts):

@@ -3,14 +3,15 @@
 import json
 import os
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from lorehooks.base.atomic import write_atomically
 from lorehooks.base.errors import LoreError
 from lorehooks.base.model import Report, by_learning
 from lorehooks.base.text import counted
-from lorehooks.git.repo import Repo
 from lorehooks.integrations.ci.api import ApiError
+from lorehooks.integrations.ci.checkout import open_checkout
 from lorehooks.integrations.ci.github import GitHub
 from lorehooks.integrations.ci.gitlab import GitLab
 from lorehooks.integrations.ci.judging import judged
@@ -46,33 +47,26 @@ def run_ci(options: Options) -> int:
     if not kind:
         remedy = "anywhere else, run `lorehooks check --from-ref origin/main`"
         raise LoreError("this is neither a GitHub Actions job nor a GitLab CI job", remedy)
-    with _checkout() as repo:
+    with open_checkout(os.environ.get(kind.workspace_variable)) as repo:
         service = kind(repo)
         try:
-            report = _run(service, options)
+            reports = [_run(each, options) for each in service.for_each_request()]
         except LoreError as error:
             cause, remedy = markdown.text(error.cause, 1000), markdown.text(error.remedy, 1000)
             service.summarise(f"\n### lorehooks could not finish\n\n{cause}\n\nTo put it right: {remedy}\n")
             raise LoreError(defused(error.cause), defused(error.remedy)) from error
+    report = min(reports, key=lambda each: each.ok)
     if options.as_json:
         # The escape is for the runner, which would obey `##[` in a title.
         print(json.dumps(report_data(report), indent=2).replace("##[", "#\\u0023["))
     return 0 if report.ok or options.fail_on == "never" else 1
 
 
-def _checkout() -> Repo:
-    try:
-        return Repo()
-    except LoreError as error:
-        remedy = "check the repository out first; on GitHub, with actions/checkout, in the `working-directory`"
-        raise LoreError(error.cause, remedy) from error
-
-
 def _run(service: Service, options: Options) -> Report:
     change = service.change()
     if not change:
         if not options.as_json:
-            say("This push deletes a branch or tag, so there is nothing to check.")
+            say(f"{service.nothing_to_check}, so there is nothing to check.")
         _write_files(service, options, Report(), [])
         return Report()
     review = judged(service.clone, change, options.fail_on, service.blobs)
@@ -81,7 +75,8 @@ def _run(service: Service, options: Options) -> Report:
         service.log(_log_lines(review, found), found)
     thread = service.thread(service.token) if options.comment else None
     may_ping = thread and service.token and review.comparison.lore_before.settings.ping
-    comment = Comment(review, People(review, service.author, _logins(thread) if thread and may_ping else None))
+    people = _people_to_ping(review, service, thread) if thread and may_ping else People(review, service.author)
+    comment = Comment(review, people)
     # The summary and the files come first: they must be there whatever becomes of the comment.
     service.summarise(comment.render(limit=SUMMARY_BYTES))
     _write_files(service, options, review.report, found)
@@ -104,26 +99,24 @@ def _post(service: Service, thread: Thread, review: Review, comment: Comment) ->
     try:
         thread.publish(comment.render(sticky=True) if has_news else resolved_comment(review), may_create=has_news)
     except _API_FAULTS as error:
-        is_denied = isinstance(error, ApiError) and error.is_denied
         cause = error if isinstance(error, ApiError) else "the answer was not what the API documents"
-        remedy = thread.when_denied if is_denied else "Run the job again to post it."
-        return f"The comment could not be posted or updated ({cause}); the verdict stands. {remedy}"
+        return f"The comment could not be posted or updated ({cause}); the verdict stands. {thread.remedy(error)}"
     return ""
 
 
-def _logins(thread: Thread) -> Callable[[str], str]:
+def _people_to_ping(review: Review, service: Service, thread: Thread) -> People:
     """After one failure nobody else is looked up, which leaves the time for the comment itself."""
     has_failed = False
 
-    def find(email: str) -> str:
+    def look_up(find: Callable[..., str], *email: str) -> str:
         nonlocal has_failed
         try:
-            return "" if has_failed else thread.find_login(email)
+            return "" if has_failed else find(*email)
         except _API_FAULTS:
             has_failed = True
             return ""
 
-    return find
+    return People(review, service.author or look_up(thread.find_author), partial(look_up, thread.find_login))
 
 
 def _log_lines(review: Review, found: list[Diagnostic]) -> Iterator[str]:

@@ -15,10 +15,16 @@ from lorehooks.reports.diagnostics.collect import Diagnostic
 class Service(ABC):
     clone: Clone
     blobs: str  # the address under which COMMIT/PATH shows a file
-    author = ""  # the login of whoever opened the request
+    author = ""  # the login of whoever opened the request, where the job is told
     token_variable: str
+    workspace_variable: str
+    nothing_to_check = ""  # why, where there is no change
     default_report: str | None = None
     default_code_quality: str | None = None
+
+    def for_each_request(self) -> Sequence["Service"]:
+        """A job is for one change, unless it follows a branch that has several requests open."""
+        return [self]
 
     @abstractmethod
     def change(self) -> Change | None:

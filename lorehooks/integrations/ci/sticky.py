@@ -31,6 +31,17 @@ class Thread(ABC):
     def find_login(self, email: str) -> str:
         """Whose address this is, or nothing."""
 
+    def find_author(self) -> str:
+        """The login of whoever opened the request, where the job is not told."""
+        return ""
+
+    def remedy(self, error: Exception) -> str:
+        if not (isinstance(error, ApiError) and error.is_denied):
+            return "Run the job again to post it."
+        if "is locked" in str(error):
+            return "To have it, unlock the conversation and run the job again."
+        return self.when_denied
+
     def publish(self, body: str, *, may_create: bool) -> None:
         for attempt in range(ATTEMPTS):
             if ours := self._ours():

@@ -24,7 +24,8 @@ def wire_github(repo: Repo, source: Source | None, edits: Edits) -> list[str]:
     workflow = _workflow(action, requirement)
     path = Path(repo.path(WORKFLOW_FILE))
     existing = {each: plain_text(each.read_bytes()) for each in sorted(path.parent.glob("*.y*ml")) if each.is_file()}
-    if not (existing.get(path) == _workflow("", "") != workflow):
+    placeholders = (_workflow("", ""), _workflow("", "", on_edits=False))  # the second is release 0.1.0's
+    if not ((action or requirement) and existing.get(path) in placeholders):
         for file, text in existing.items():
             if text == workflow or _RUNS_LOREHOOKS.search(text) or (action and action.partition("@")[0] + "@" in text):
                 return [f"{file.relative_to(repo.root).as_posix()} already runs lorehooks, and is left as it is."]
@@ -32,7 +33,8 @@ def wire_github(repo: Repo, source: Source | None, edits: Edits) -> list[str]:
             return [f"{WORKFLOW_FILE} is already there, and is left as it is. Move it away to have it written afresh."]
     edits.write(path, workflow.encode())
     if action:
-        return [f"Wrote {WORKFLOW_FILE}.", _NEXT]
+        sharing = f"If {action.partition('@')[0]} is private, share it in its Settings > Actions > General > Access."
+        return [f"Wrote {WORKFLOW_FILE}.", sharing, _NEXT]
     if requirement:
         return [f"Wrote {WORKFLOW_FILE}. It installs {requirement}, which the runner must be able to read.", _NEXT]
     return [
@@ -44,8 +46,8 @@ def wire_github(repo: Repo, source: Source | None, edits: Edits) -> list[str]:
     ]
 
 
-def _workflow(action: str, requirement: str) -> str:
-    return render("github-workflow.yml.j2", action=action, requirement=requirement)
+def _workflow(action: str, requirement: str, *, on_edits: bool = True) -> str:
+    return render("github-workflow.yml.j2", action=action, requirement=requirement, on_edits=on_edits)
 
 
 def _ways_to_get(source: Source) -> tuple[str, str]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from lorehooks import __version__
+from lorehooks.base.text import size
 from lorehooks.reports.diagnostics.collect import RULES, Diagnostic
 from lorehooks.reports.review import url_path
 
@@ -32,7 +33,7 @@ def _result(diagnostic: Diagnostic) -> dict[str, Any]:
     line = diagnostic.site.line or 1
     place = {
         "artifactLocation": {"uri": url_path(diagnostic.site.path)},
-        "region": {"startLine": line, "startColumn": 1, "endLine": line},
+        "region": {"startLine": line, "startColumn": 1, "endLine": line, "endColumn": size(diagnostic.site.text) + 1},
     }
     return {
         "ruleId": diagnostic.rule,
@@ -40,5 +41,6 @@ def _result(diagnostic: Diagnostic) -> dict[str, Any]:
         # Even in a plain message, `[text](target)` is a link.
         "message": {"text": "\n".join(diagnostic.lines).replace("](", "] (")},
         "locations": [{"physicalLocation": place}],
-        "partialFingerprints": {"primaryLocationLineHash": diagnostic.fingerprint},
+        # Not `primaryLocationLineHash`: the upload works that out itself, and warns of any other value.
+        "partialFingerprints": {"lorehooks/v1": diagnostic.fingerprint},
     }

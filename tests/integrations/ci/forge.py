@@ -38,6 +38,7 @@ class Forge(ThreadingHTTPServer):
         self.prefix = ""  # Enterprise Server has /api/v3
         self.link_host = self.url
         self.comments, self.requests, self.faults, self.emails = [], [], [], {}
+        self.pulls, self.is_locked, self.graphql_errors = [], False, []
         self.closing = threading.Event()
         self._ids = itertools.count(1000)
 
@@ -72,6 +73,8 @@ class Forge(ThreadingHTTPServer):
         if token not in LOGINS:
             return 401, {"message": f"Bad credentials: {token}"}, {}
         if address.path == self.prefix.removesuffix("/v3") + "/graphql":
+            if self.graphql_errors:
+                return 200, {"data": None, "errors": self.graphql_errors}, {}
             return 200, {"data": {"viewer": {"login": LOGINS[token]}}}, {}
         is_gitlab = address.path.startswith("/api/v4/")
         if not (is_gitlab or address.path.startswith(self.prefix + "/")):
@@ -82,6 +85,10 @@ class Forge(ThreadingHTTPServer):
         if path == "/repos/example/shop/commits":
             login = self.emails.get(query["author"])
             return 200, [{"author": {"login": login}}] if login else [], {}
+        if path == "/repos/example/shop/pulls":
+            return 200, [each for each in self.pulls if each["head"]["label"] == query["head"]], {}
+        if path == "/projects/42/merge_requests/7":
+            return 200, {"author": {"username": "example.changer"}}, {}
         if path == "/users":
             return 200, [{"username": login} for email, login in self.emails.items() if email == query["search"]], {}
         listing = "/projects/42/merge_requests/7/notes" if is_gitlab else "/repos/example/shop/issues/7/comments"
@@ -89,6 +96,8 @@ class Forge(ThreadingHTTPServer):
             return self._page(address.path, query, self.comments[:: -1 if is_gitlab else 1], 20 if is_gitlab else 30)
         if token == FORK_TOKEN:
             return DENIED
+        if self.is_locked and method == "POST":
+            return 403, {"message": "Unable to create comment because issue is locked."}, {}
         if method != "DELETE" and not 0 < len(data["body"]) <= 65_536:
             return 422, {"message": "Validation Failed", "errors": ["Body is too long (maximum is 65536)"]}, {}
         if (method, path) == ("POST", listing):

@@ -110,18 +110,23 @@ class Hub:
         }
 
     def run(self, name, event, sha, *, code, workspace=None, token=JOB_TOKEN, install=False, env=None, **inputs):
-        """Installing takes long, so without `install` the last step gets the Python that runs the tests."""
+        """Installing takes long, so without `install` the last step gets the Python that runs the tests.
+
+        `fallback` is the Python that setup-python gives.
+        """
+        fallback = inputs.pop("fallback", "")
         workspace = workspace or self.checkout(sha)
         temp = Path(tempfile.mkdtemp(dir=self.folder))
         variables = self.variables(name, event, sha, temp) | (env or {})
-        context = {"github.token": token, "steps.install.outputs.python": sys.executable}
+        context = {"github.token": token, "steps.install.outputs.python": fallback or sys.executable}
+        context["steps.setup.outputs.python-path"] = fallback
         for key, declared in ACTION["inputs"].items():
             context[f"inputs.{key}"] = inputs.pop(key.replace("-", "_"), _expanded(declared["default"], context))
         assert not inputs
         log = ""
         for step in ACTION["runs"]["steps"][0 if install else -1 :]:
             if "uses" in step:
-                assert context["steps.find.outputs.python"], "only a runner without Python should need another action"
+                assert bool(context.get("steps.find.outputs.python")) != bool(fallback), "only a runner without Python"
                 continue
             done = _run_step(step, workspace, variables, context, temp)
             log += done.said

@@ -56,9 +56,10 @@ def test_a_wrong_input_is_no_pass(hub, inputs, hint):
 
 @pytest.fixture
 def workflows(repo):
-    """Every workflow that users are given, and one that uses action.yml, so that its inputs are checked."""
+    """Every workflow that users are given, one that uses action.yml so that its inputs are checked, and our own."""
     texts = {f"manual-{number}": block for number, block in enumerate(manual("name:"))}
     texts["local"] = manual("name: lorehooks audit")[0].replace(f"example/lorehooks@{COMMIT}", "./")
+    texts |= {f"own-{file.stem}": file.read_text() for file in (PROJECT / ".github/workflows").iterdir()}
     for name, source in SOURCES.items():
         repo.lore("init", "--github", "--source", source)
         texts[name] = repo.read(WORKFLOW)
@@ -70,7 +71,7 @@ def workflows(repo):
 
 
 def test_the_published_schemas(repo, workflows):
-    repo.write("gitlab.yml", manual("lorehooks:")[0])
+    repo.write("gitlab.yml", manual("workflow:")[0])
     for schema, files in {"github-actions": ["action.yml"], "github-workflows": workflows}.items():
         repo.run("check-jsonschema", "--builtin-schema", f"vendor.{schema}", *files, code=0)
     repo.run("check-jsonschema", "--builtin-schema", "vendor.gitlab-ci", "gitlab.yml", code=0)
@@ -96,6 +97,28 @@ def test_init_writes_a_least_privilege_workflow_once(repo):
     repo.write(WORKFLOW, edited := repo.read(WORKFLOW) + "# ours\n")
     assert "left as it is" in repo.lore("init", "--github", "--source", SOURCES["github"]).stdout
     assert repo.read(WORKFLOW) == edited
+
+
+def test_init_checks_a_change_of_base_and_says_to_share_a_private_action(repo):
+    assert "Actions > General > Access" in repo.lore("init", "--github", "--source", SOURCES["github"]).stdout
+    assert "types: [opened, synchronize, reopened, edited]" in repo.read(WORKFLOW)
+
+
+def test_init_gives_a_source_to_the_first_releases_workflow(repo):
+    repo.lore("init", "--github", "--source", SOURCES["folder"])
+    repo.write(WORKFLOW, re.sub(r".*edited.*\n", "", repo.read(WORKFLOW)))
+    repo.lore("init", "--github", "--source", SOURCES["github"])
+    assert last_steps(repo) == [{"uses": f"example/lorehooks@{COMMIT}"}]
+
+
+def test_our_own_hooks_would_check_a_commit_a_merge_and_a_push(repo):
+    shutil.copy(PROJECT / ".pre-commit-config.yaml", repo.root)
+    repo.commit()
+    repo.run("pre-commit", "install", code=0)
+    assert "and so would a merge and a push" in repo.lore("doctor").stdout
+    repo.write("unused.py", "import os\n")
+    repo.stage()
+    assert "F401" in repo.run("pre-commit", "run", code=1).stdout
 
 
 def test_init_adds_no_second_workflow(repo):

@@ -147,6 +147,30 @@ def test_a_merge_group_is_judged_against_its_own_base(broken):
     assert broken.forge.requests == []
 
 
+@pytest.mark.parametrize("first_has_landed", [False, True])
+def test_a_queues_last_entry_answers_for_a_refused_entry_ahead(broken, first_has_landed):
+    first = broken.dev.commit()
+    broken.dev.write("other.txt", "edited\n")
+    second = broken.push()[0]
+    if first_has_landed:
+        broken.origin.git("merge", "-q", "--ff-only", first)
+    group = {"base_sha": first, "head_sha": second, "base_ref": "refs/heads/main"}
+    job = broken.run("merge_group", {"merge_group": group}, second, code=0 if first_has_landed else 1)
+    assert job.states == {RETRY: "stale" if first_has_landed else "gone!"}
+    assert ("ahead in the queue" in job.summary) != first_has_landed
+
+
+def test_a_change_of_base_is_judged_against_the_new_base(hub):
+    hub.dev.remove("other.txt")
+    head, merge_with_main = hub.push()
+    hub.origin.git("switch", "-qc", "release")
+    hub.origin.learn("l-bbbbbb02", "other.txt")
+    hub.origin.commit()
+    event = hub.payload(head) | {"action": "edited", "changes": {"base": {"ref": {"from": "main"}}}}
+    event["pull_request"]["base"]["ref"] = "release"
+    assert hub.run("pull_request", event, merge_with_main, code=1).states == {"other.txt": "gone!"}
+
+
 @pytest.mark.parametrize(("name", "fail_on", "code"), [("schedule", "broken", 0), ("workflow_dispatch", "stale", 1)])
 def test_an_audit_lists_every_stale_learning(hub, name, fail_on, code):
     job = hub.run(name, {}, break_on_main(hub), code=code, fail_on=fail_on)

@@ -70,6 +70,16 @@ def test_pings(hub):
     assert "Ask @example.author." in hub.forge.body
 
 
+@pytest.mark.parametrize(("login", "is_asked"), [("example.reviewer", True), ("example.changer", False)])
+def test_the_requests_author_is_not_pinged_but_whoever_started_the_pipeline_is(hub, login, is_asked):
+    hub.forge.emails = {"author@example.com": login}
+    hub.origin.write(".lore/config.toml", "ping = true\n")
+    hub.origin.commit()
+    hub.dev.write("gateway.py", GATEWAY_WITHOUT_RETRY)
+    merge_request(hub, 1, GITLAB_TOKEN=USER_TOKEN, GITLAB_USER_LOGIN="example.reviewer")
+    assert (f"@{login}" in hub.forge.body) == is_asked
+
+
 def test_a_token_that_cannot_write_keeps_the_verdict(broken):
     assert "`api` scope" in merge_request(broken, 1, GITLAB_TOKEN=FORK_TOKEN)[0]
 

@@ -74,7 +74,30 @@ def test_a_forks_read_only_token_leaves_the_summary_and_the_verdict(broken):
     job = broken.pull_request(code=1, fork=True, token=FORK_TOKEN)
     assert broken.forge.writes == ["POST"] and broken.forge.comments == []
     assert "Blocked: `Gateway.retry` was deleted" in job.summary
-    assert "HTTP 403" in job.summary and "pull_request_target" in job.commands[-1]
+    assert "HTTP 403" in job.summary and "`workflow_run`" in job.commands[-1]
+
+
+def test_a_locked_conversation_is_not_blamed_on_permissions(broken):
+    broken.forge.is_locked = True
+    warning = broken.pull_request(code=1).commands[-1]
+    assert "unlock the conversation" in warning and "pull-requests: write" not in warning
+
+
+def test_a_graphql_error_makes_no_second_comment(forge, monkeypatch):
+    monkeypatch.setenv("GITHUB_GRAPHQL_URL", f"{forge.url}/graphql")
+    forge.add(LOGINS[APP_TOKEN], OLD)
+    forge.graphql_errors = [{"type": "RATE_LIMITED", "message": "API rate limit exceeded"}]
+    with pytest.raises(ApiError, match="RATE_LIMITED"):
+        publish(forge, APP_TOKEN)
+    assert forge.writes == []
+
+
+def test_the_jobs_token_needs_no_graphql(forge, monkeypatch):
+    monkeypatch.setenv("GITHUB_GRAPHQL_URL", f"{forge.url}/graphql")
+    forge.add(BOT, OLD)
+    forge.graphql_errors = [{"type": "FORBIDDEN", "message": "Resource not accessible by integration"}]
+    publish(forge)
+    assert forge.body == NEW
 
 
 @pytest.mark.parametrize(
