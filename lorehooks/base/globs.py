@@ -1,8 +1,11 @@
 """Globs over paths from the repository's root: `*`, `**`, `?` and `{a,b}`. Brackets are literal."""
 
+import contextlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+
+from lorehooks.base.text import composed
 
 _MOST_ALTERNATIVES = 100
 
@@ -14,6 +17,16 @@ def is_glob(path: str) -> bool:
 def fixed_folder(glob: str) -> str:
     """The deepest folder that holds every match; "" for the root."""
     return re.split(r"[*?{]", glob, maxsplit=1)[0].rpartition("/")[0]
+
+
+def matching(glob: str, paths: Iterable[str]) -> Iterator[str]:
+    """The paths that match; none for a bad glob. Most are ruled out by its plain parts, with no matcher built."""
+    plain_parts = [part.strip("/") for part in re.split(r"\{.*\}|[*?]+", glob)]
+    with contextlib.suppress(ValueError):
+        for path in paths:
+            name = composed(path)
+            if name == glob or (all(part in name for part in plain_parts) and matcher(glob)(name)):
+                yield path
 
 
 @cache

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 State = Literal["gone", "moved", "dangling", "changed", "stale", "unjudged"]
-Rule = Literal["path", "declaration", "word"]
+Rule = Literal["path", "declaration", "word", "glob", "quote"]
 # In its code; in the namespace around it; deleted beside a namesake; or hidden by a syntax error.
 Difference = Literal["none", "body", "namespace", "namesake", "hidden"]
 Name = tuple[str, ...]
@@ -17,17 +17,18 @@ DECIDED, RULED_OUT, WATCH_OUT = "Decided", "Tried and ruled out", "Watch out"
 
 
 class Touch(NamedTuple):
-    """A path from the repository's root, and optionally a symbol that the file declares."""
+    """A path or glob from the repository's root; optionally a symbol that the file declares, and text that it has."""
 
     written: str
     path: str
     symbol: Name = ()
     line: int = 0  # in the learning's file
+    quote: str = ""
 
     @property
     def target(self) -> tuple[str, Name]:
         """What it names, however it was spelled."""
-        return self.path, self.symbol
+        return self.path, (*self.symbol, f'"{self.quote}"') if self.quote else self.symbol
 
 
 class Learning(NamedTuple):
@@ -82,6 +83,13 @@ class Revision(NamedTuple):
     subject: str
 
 
+class Loss(NamedTuple):
+    """Text that the code had before a change, and has no longer."""
+
+    text: str
+    instead: str = ""  # what stands in its place, if that is clear
+
+
 class Fate(NamedTuple):
     """What became of one touch, as facts. `reports/wording.py` puts them into words."""
 
@@ -96,6 +104,9 @@ class Fate(NamedTuple):
     difference: Difference | None = None  # for a declaration that moved or changed
     absence: str = ""  # the probe's reason, for a touch that is missing or cannot be judged
     removed: tuple[Name, ...] = ()  # declarations that the learning's text mentions, and its file has lost
+    lost: tuple[Loss, ...] = ()  # for `changed`, the learning's own terms; for `gone`, the touch's quote
+    values: tuple[str, str] | None = None  # a key's or constant's, before and after
+    fallback: str = ""  # why the file's reader could not be used
     broken_in: str = ""  # a commit in which it is broken already
     is_cut_short: bool = False  # it is `gone`, but the search for a move ran out of budget
 
@@ -128,6 +139,7 @@ class Report(NamedTuple):
     problems: tuple[Problem, ...] = ()
     edits: tuple[Edit, ...] = ()
     live: int = 0  # live learnings, after the change
+    notes: str = "evidence"  # the setting: which `changed` verdicts people are shown
 
     @property
     def ok(self) -> bool:

@@ -17,6 +17,7 @@ class Settings(NamedTuple):
     folders: tuple[str, ...] = (LORE_FOLDER, TRAIL_FOLDER)
     comment_on_stale: str = "touched"  # when old debt alone earns a pull request comment
     ping: bool = False
+    notes: str = "evidence"  # which changes to named code are worth a word
     folder_globs: tuple[str, ...] = ()  # written in `folders`, which gains their matches in each snapshot
 
     def reads(self, folder: str) -> bool:
@@ -27,7 +28,7 @@ class Settings(NamedTuple):
         return self._replace(folders=tuple(dict.fromkeys([*self.folders, *matches])))
 
 
-_KEYS = ("folders", "comment_on_stale", "ping")
+_KEYS = ("folders", "comment_on_stale", "ping", "notes")
 
 
 def parse_settings(data: bytes) -> tuple[Settings, list[Problem]]:
@@ -59,6 +60,9 @@ def _checked(key: str, value: Any) -> Any:
     if key == "comment_on_stale":
         if value not in ("touched", "always", "never"):
             raise ValueError('`comment_on_stale` must be "touched", "always" or "never"')
+    elif key == "notes":
+        if value not in ("evidence", "all", "off"):
+            raise ValueError('`notes` must be "evidence", "all" or "off"')
     elif key == "ping":
         if not isinstance(value, bool):
             raise ValueError("`ping` must be true or false, without quotes")

@@ -1,8 +1,9 @@
-"""How a touch is spelled: `path`, `path#name` or `path#Type.member`."""
+"""How a touch is spelled: `path`, `path#Type.member`, a glob, or any of them with a `#"quote"`."""
 
 import posixpath
 import re
 
+from lorehooks.base.globs import is_glob
 from lorehooks.base.model import Name, Touch
 from lorehooks.base.text import composed
 
@@ -12,6 +13,7 @@ _LINE_NUMBER = re.compile(r"(?::\d+(?:[-:]\d+)?|#L\d+(?:-L?\d+)?)$")
 # After a separator, `#` starts a JavaScript private name instead of separating again.
 _SEPARATOR = re.compile(r"::|\.|(?<=[^.#:])#")
 _CALL_OR_OVERLOAD = re.compile(r"(?:(?<!operator)\([^()]*\))?(?:~\d+)?$")
+_QUOTED_OWNER = re.compile(r'[^"]+"(?:\.\w+)+')  # `#"a b".c` is a symbol
 
 
 def parse_touch(written: str, line: int = 0) -> Touch:
@@ -21,6 +23,7 @@ def parse_touch(written: str, line: int = 0) -> Touch:
         raise ValueError(f"a touch is over {MAX_LENGTH} characters long; write one path or path#symbol per entry")
     if "\n" in text or "\0" in text:
         raise ValueError("a touch has a line break or NUL in it; write one path or path#symbol per entry")
+    text, quote = _split_quote(text)
     if text[-1:].isdigit() and (number := _LINE_NUMBER.search(text)):
         path = text[: number.start()]
         raise ValueError(f"`{text}` names a line, and lines shift; write `{path}` or `{path}#symbol`")
@@ -30,7 +33,24 @@ def parse_touch(written: str, line: int = 0) -> Touch:
     name = parse_name(symbol) if symbol else ()
     if not all(name):
         raise ValueError(f"`{text}` has an incomplete symbol; write `{path}#name` or `{path}#Type.member`")
-    return Touch(written, posixpath.normpath(path.replace("\\", "/")), name, line)
+    if is_glob(path) and path.endswith("/"):
+        path += "**"  # a glob matches files, so for folders it means the files in them
+    return Touch(written, posixpath.normpath(path.replace("\\", "/")), name, line, quote)
+
+
+def _split_quote(text: str) -> tuple[str, str]:
+    """The touch without its quote, and the quote: all between the first `#"` and the last `"`."""
+    text = re.sub(r"#“(.*)”$", r'#"\1"', text) if "#“" in text else text
+    if text.startswith('"') and text.endswith('""'):
+        text = text[1:-1]  # YAML's own quotes, around quotes that were not escaped
+    head, mark, rest = text.partition('#"')
+    if not mark or _QUOTED_OWNER.fullmatch(rest):
+        return text, ""
+    if not rest.endswith('"'):
+        raise ValueError(f"""the quote in `{text}` does not end the touch; write `'{head}#"text"'`""")
+    if not rest[:-1].strip():
+        raise ValueError(f"the quote in `{text}` is empty; put the text to guard in it, or write `{head}`")
+    return head, rest[:-1]
 
 
 def _split(text: str) -> tuple[str, str]:
@@ -50,8 +70,9 @@ def parse_name(symbol: str) -> Name:
     return tuple(part.strip() for part in _SEPARATOR.split(_CALL_OR_OVERLOAD.sub("", symbol, count=1)))
 
 
-def spell(path: str, symbol: Name = ()) -> str:
-    return f"{path}#{'.'.join(symbol)}" if symbol else path
+def spell(path: str, symbol: Name = (), quote: str = "") -> str:
+    place = f"{path}#{'.'.join(symbol)}" if symbol else path
+    return f'{place}#"{quote}"' if quote else place
 
 
 def can_spell(path: str, symbol: Name = ()) -> bool:

@@ -13,15 +13,18 @@ from lorehooks.reports.console import say, say_json, warn
 from lorehooks.reports.json_report import saved_data
 from lorehooks.workspace.audit import Workspace
 
+_TOUCHES_HELP = 'Its code: a path, glob, path#Symbol, path:LINE or Symbol, with or without a #"quote". Repeatable.'
+
 
 @click.command("note")
 @click.argument("title", default="")
-@click.option("--touches", metavar="T", multiple=True, help="Code that it is about: path or path#Symbol. Repeatable.")
+@click.option("--touches", metavar="T", multiple=True, help=_TOUCHES_HELP)
 @click.option("--decided", metavar="TEXT", multiple=True, help="What was decided.")
 @click.option("--ruled-out", metavar="TEXT", multiple=True, help="What was tried and ruled out.")
 @click.option("--watch-out", metavar="TEXT", multiple=True, help="What to watch out for.")
 @click.option("--standing", is_flag=True, help="Show it to agents at the start of every conversation.")
 @click.option("--replaces", metavar="ID", multiple=True, help="An id, id prefix or file name to succeed. Repeatable.")
+@click.option("--drop", metavar="T", multiple=True, help="A touch not to inherit from what it replaces. Repeatable.")
 @click.option("--retire", metavar="REASON", help="End the replaced learnings, with no new advice.")
 @click.option(
     "--from", "draft", metavar="DRAFT", help="Start from finding:N, lesson:N, correction:KEY or import:FILE:LINE."
@@ -35,6 +38,7 @@ def command(
     watch_out: tuple[str, ...],
     standing: bool,
     replaces: tuple[str, ...],
+    drop: tuple[str, ...],
     retire: str | None,
     draft: str | None,
     output: str,
@@ -53,7 +57,7 @@ def command(
     """
     given = {DECIDED: decided, RULED_OUT: ruled_out, WATCH_OUT: watch_out}
     sections = {heading: "\n\n".join(texts) for heading, texts in given.items() if texts}
-    note = Note(title, touches, sections, standing, replaces, retire)
+    note = Note(title, touches, sections, standing, replaces, retire, drop=drop)
     with Repo() as repo:
         if draft is not None:
             saved, warnings = _write_draft(repo, draft, note)

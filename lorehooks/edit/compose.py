@@ -10,6 +10,7 @@ from typing import NamedTuple
 from lorehooks.base.errors import LoreError
 from lorehooks.base.model import Learning, Touch
 from lorehooks.edit.folders import folder_for
+from lorehooks.edit.quote_offers import quote_offers
 from lorehooks.edit.touches import TouchChecker
 from lorehooks.learnings.dates import readings
 from lorehooks.learnings.document import sections_of
@@ -28,6 +29,7 @@ class Note(NamedTuple):
     replaces: Sequence[str] = ()  # ids, id prefixes or file names
     retire: str | None = None  # the reason
     source: str = ""
+    drop: Sequence[str] = ()  # inherited touches to leave out, as typed
 
 
 class Page(NamedTuple):
@@ -53,8 +55,11 @@ def compose(workspace: Workspace, note: Note) -> tuple[list[Page], list[str]]:
 
     checker = TouchChecker(workspace)
     touches = [checker.checked(typed) for typed in note.touches]
-    inherited = list(checker.inherited(olds))
-    mentioned = checker.mentioned("\n".join([note.title, *note.sections.values()]), touches + inherited)
+    dropped = {touch for typed in note.drop for touch in checker.dropped(olds, typed)}
+    inherited = list(checker.inherited(olds, dropped))
+    text = "\n\n".join([note.title, *note.sections.values()])
+    unwanted = {touch.target for touch in dropped}
+    mentioned = (touch for touch in checker.mentioned(text, touches + inherited) if touch.target not in unwanted)
     learning = blank._replace(
         id=_new_id(),
         title=note.title or olds[0].title,
@@ -66,7 +71,7 @@ def compose(workspace: Workspace, note: Note) -> tuple[list[Page], list[str]]:
     )
     old_sections = _merged(sections_of(lore.body(old)) for old, lore in found.values())
     page = Page(learning, {**old_sections, **note.sections}, folder_for(workspace, learning, olds[0] if olds else None))
-    if len(olds) == 1:
+    if len(olds) == 1 and not dropped:
         lost_a_touch = len(inherited) < len(olds[0].touches)
         # To name code that remains is to say that the advice holds without the code that is gone.
         if not (lost_a_touch and touches):
@@ -74,6 +79,7 @@ def compose(workspace: Workspace, note: Note) -> tuple[list[Page], list[str]]:
             _check_adds_something(page, old, lost_a_touch=lost_a_touch)
     if not learning.touches and not learning.standing:
         checker.warnings.append("this learning names no code, so the gate does not guard it; `--touches` names some")
+    checker.warnings += quote_offers(workspace.prober, text, learning.touches)
     retirements = [_retirement(workspace, blank, old, f"Merged into {learning.id}.") for old in olds[1:]]
     return [page, *retirements], checker.warnings
 
@@ -86,12 +92,14 @@ def check_filled_in(text: str) -> None:
 
 def _tidied(note: Note) -> Note:
     """The note without blank parts, or an error for one that cannot become a learning."""
-    for text in (note.title, note.retire or "", *note.touches, *note.replaces, *note.sections.values()):
+    for text in (note.title, note.retire or "", *note.touches, *note.drop, *note.replaces, *note.sections.values()):
         check_filled_in(text)
         if any("\ud800" <= character <= "\udfff" or character == "\0" for character in text):
             raise LoreError(f"`{text[:60]}` is not UTF-8 text", "retype it; for such a file, name its folder")
     sections = {heading: _unix(text) for heading, text in note.sections.items() if text.strip()}
     note = note._replace(title=" ".join(note.title.split()), sections=sections)
+    if note.drop and not note.replaces:
+        raise LoreError("--drop does not say which learning has the touch", "add `--replaces ID`")
     if note.retire is None:
         if not note.title and not note.replaces:
             raise LoreError("a learning needs a title", 'run `lorehooks note "<advice>" --touches "<path#symbol>"`')
@@ -100,7 +108,7 @@ def _tidied(note: Note) -> Note:
         raise LoreError("--retire does not say which learning", "add `--replaces ID`")
     if not note.retire.strip():
         raise LoreError("a retirement needs a reason", "say why the advice no longer applies")
-    if note.touches or note.sections or note.title or note.standing:
+    if note.touches or note.drop or note.sections or note.title or note.standing:
         raise LoreError("a retirement has only a reason", "leave out the rest, or drop --retire to write a successor")
     return note._replace(retire=_unix(note.retire))
 

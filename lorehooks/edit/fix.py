@@ -17,7 +17,7 @@ from lorehooks.evidence.probe import Prober
 from lorehooks.evidence.trace import Tracer
 from lorehooks.gate.check import check
 from lorehooks.gate.comparison import Comparison, ranged, staged
-from lorehooks.gate.judge import lists, live_version
+from lorehooks.gate.judge import can_stand_in, lists, live_version
 from lorehooks.git.snapshot import Index
 from lorehooks.git.staging import stage_contents
 from lorehooks.learnings.lore import Lore
@@ -142,8 +142,8 @@ def _check_it_would_pass(
     remedy = (
         f'write a successor instead: {successor_command(learnings[0].id)} --touches {quoted(to.written)} "<advice>"'
     )
-    if bool(touch.symbol) != bool(to.symbol):
-        raise LoreError("a symbol can be re-pointed only at a symbol, and a path at a path", remedy)
+    if not can_stand_in(to, touch):
+        raise LoreError("a symbol can be re-pointed only at a symbol, a path at a path, and a quote at a quote", remedy)
     if tracer.before.probe(to).status == "holds" and not tracer.is_added(to):
         raise LoreError(f"`{to.written}` is not new in this change, so it is not `{touch.written}` renamed", remedy)
 

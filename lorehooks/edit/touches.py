@@ -1,10 +1,14 @@
 """The touches of a new learning: those typed, those its text names, and those it inherits."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import starmap
 
 from lorehooks.base.errors import LoreError
+from lorehooks.base.globs import is_glob
 from lorehooks.base.model import Learning, Touch
-from lorehooks.base.touches import can_spell, leaves_repository, parse_touch, spell
+from lorehooks.base.touches import can_spell, leaves_repository, parse_name, parse_touch, spell
+from lorehooks.evidence.name_search import Declarations
 from lorehooks.evidence.probe import Presence
 from lorehooks.evidence.resolver import Resolver
 from lorehooks.evidence.suggest import near_touches
@@ -12,9 +16,13 @@ from lorehooks.evidence.trace import Tracer
 from lorehooks.git.snapshot import FOLDER
 from lorehooks.git.staging import is_ignored
 from lorehooks.prose.mentions import mentions
-from lorehooks.workspace.arguments import typed_touches
+from lorehooks.workspace.arguments import find_place, typed_touches
 from lorehooks.workspace.audit import Workspace
 from lorehooks.workspace.locator import Locator
+
+_LINE = re.compile(r"^[^#]+:\d+$")
+_BARE_NAME = re.compile(r"[$@]?[^\W\d][\w$]*(?:(?:\.|::|#)[\w$]+)*[?!]?(?:\(\))?")
+_MOST_OFFERED = 5
 
 
 class TouchChecker:
@@ -25,13 +33,37 @@ class TouchChecker:
 
     def checked(self, typed: str) -> Touch:
         """The touch as it is stored: from the root, past any symlink, and with its qualified name."""
-        options = typed_touches(self._workspace.repo, typed)
-        for prober in (self._workspace.prober, *([self._workspace.staged.after] if self._workspace.staged else [])):
+        options = self._meanings(typed)
+        staged = self._workspace.staged
+        for prober in (self._workspace.prober, *([staged.after] if staged else [])):
             for touch in options:
                 presence = prober.probe(touch)
-                if presence.status != "missing":
+                if presence.status != "missing" and not presence.is_undeclared:
                     return self._stored(touch, presence)
         raise self._not_found(options)
+
+    def _meanings(self, typed: str) -> list[Touch]:
+        """`path:LINE` means the declaration around that line, and a bare name its one declaration."""
+        prober = self._workspace.prober
+        if _LINE.search(typed):
+            place, line = find_place(self._workspace, typed)
+            outline = prober.outline(prober.locate(place.path).path)
+            names = outline.enclosing(line or 0) if outline else []
+            if not names:
+                remedy = f"""name the file, or quote text in it as '{place.path}#"text"'"""
+                raise LoreError(f"nothing is declared around line {line} of {place.path}", remedy)
+            return [place._replace(symbol=names[0])]
+        options = typed_touches(self._workspace.repo, typed)
+        head, quote = typed.partition('#"')[0], options[0].quote
+        if not _BARE_NAME.fullmatch(head) or any(prober.locate(each.path).entry for each in options):
+            return options
+        name = parse_name(head)
+        places = Declarations(prober, [name], most=_MOST_OFFERED).every(name)
+        if len(places) > 1:
+            raise LoreError(
+                f"`{head}` is declared in several places", f"give one of: {', '.join(starmap(spell, places))}"
+            )
+        return [Touch(typed, path, symbol, quote=quote) for path, symbol in places] or options
 
     def _stored(self, touch: Touch, presence: Presence) -> Touch:
         if leaves_repository(presence.path):
@@ -39,11 +71,15 @@ class TouchChecker:
         if len(presence.names) > 1:
             options = ", ".join(spell(presence.path, name) for name in presence.names)
             raise LoreError(f"`{touch.written}` names {len(presence.names)} declarations", f"give one of: {options}")
-        symbol = presence.names[0] if presence.names and can_spell(presence.path, presence.names[0]) else touch.symbol
-        if not can_spell(presence.path, symbol):
-            raise LoreError(f"a learning cannot spell the path {presence.path}", "name its folder instead")
-        is_folder = presence.entry is not None and presence.entry.kind == FOLDER
-        stored = parse_touch(spell(presence.path, symbol) + "/" * is_folder)
+        place = self._workspace.prober.locate(touch.path)
+        path = presence.path if presence.rule != "quote" else place.path
+        symbol = presence.names[0] if presence.names and can_spell(path, presence.names[0]) else touch.symbol
+        if not can_spell(path, symbol):
+            raise LoreError(f"a learning cannot spell the path {path}", "name its folder instead")
+        is_folder = presence.entry is not None and presence.entry.kind == FOLDER and not is_glob(path)
+        stored = parse_touch(spell(path + "/" * is_folder, symbol, touch.quote))
+        if presence.fallback:
+            self.warnings.append(f"`{stored.written}` is judged by the whole word, as {presence.fallback}")
         if presence.status == "unjudged":
             self.warnings.append(f"{presence.detail}, so the gate cannot guard `{stored.written}`")
         elif self._workspace.staged and self._workspace.staged.after.probe(stored).status == "missing":
@@ -56,9 +92,14 @@ class TouchChecker:
             if not prober.locate(touch.path).entry and is_ignored(self._workspace.repo, touch.path):
                 return LoreError(f"git ignores {touch.path}, so no commit has it", "name a file that is committed")
         touch = next((each for each in options if prober.locate(each.path).entry), options[0])
-        near = near_touches(prober, touch)
-        remedy = f"did you mean {' or '.join(near)}?" if near else "name code that exists, as `path` or `path#symbol`"
-        return LoreError(prober.probe(touch).detail, remedy)
+        presence, near = prober.probe(touch), near_touches(prober, touch)
+        cause, remedy = presence.detail, "name code that exists, as `path` or `path#symbol`"
+        if presence.is_undeclared:
+            cause = f"{touch.path} does not declare `{'.'.join(touch.symbol)}`"
+            remedy = f"""to guard it as text, write '{spell(touch.path, (), touch.quote or touch.symbol[-1])}'"""
+        elif presence.rule == "quote":
+            remedy = "quote whole words and numbers, as the code has them"
+        return LoreError(cause, f"did you mean {' or '.join(near)}?" if near else remedy)
 
     def mentioned(self, text: str, touches: list[Touch]) -> Iterator[Touch]:
         """The backticked names of a text that exactly one declaration of the touched files has."""
@@ -73,10 +114,22 @@ class TouchChecker:
     def _is_broken_by(tracer: Tracer, touch: Touch) -> bool:
         return tracer.before.probe(touch).status == "holds" and tracer.after.probe(touch).status == "missing"
 
-    def inherited(self, predecessors: Iterable[Learning]) -> Iterator[Touch]:
+    def dropped(self, predecessors: Sequence[Learning], typed: str) -> set[Touch]:
+        """The touches of the predecessors that `--drop` means: as written, as typed from here, or by a short name."""
+        touches = [touch for learning in predecessors for touch in learning.touches]
+        prober = self._workspace.prober
+        for meant in typed_touches(self._workspace.repo, typed):
+            names = prober.probe(meant).names or (meant.symbol,)
+            targets = {meant.target, *(meant._replace(symbol=name).target for name in names)}
+            if found := {touch for touch in touches if touch.target in targets}:
+                return found
+        listed = ", ".join(touch.written for touch in touches) or "none"
+        raise LoreError(f"`{typed}` is not a touch of what is replaced", f"its touches are: {listed}")
+
+    def inherited(self, predecessors: Iterable[Learning], dropped: Container[Touch] = ()) -> Iterator[Touch]:
         """Their touches that still hold, moved ones at their new place. Each of the others gets a warning."""
         for learning in predecessors:
-            for touch in learning.touches:
+            for touch in (each for each in learning.touches if each not in dropped):
                 to = self._locator.current(touch)
                 if to == touch.written:
                     yield self._pinned(touch, learning)
@@ -93,7 +146,7 @@ class TouchChecker:
         names = before.probe(touch).names or now.probe(touch).names
         if len(names) != 1 or names[0] == touch.symbol or not can_spell(touch.path, names[0]):
             return touch
-        pinned = parse_touch(spell(touch.path, names[0]))
+        pinned = parse_touch(spell(touch.path, names[0], touch.quote))
         return pinned if now.probe(pinned).status == "holds" else touch
 
     def _why_dropped(self, touch: Touch) -> str:

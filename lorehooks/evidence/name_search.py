@@ -25,14 +25,18 @@ _MOST_FILES = 40  # for a name in more files than this, only those that seem to 
 
 
 class Declarations:
-    def __init__(self, prober: Prober, names: Iterable[Name]) -> None:
+    def __init__(self, prober: Prober, names: Iterable[Name], most: int = 2) -> None:
+        """The search for a name ends once `most` declarations of it are found."""
         self._prober = prober
         self._found: dict[Name, list[Place]] = {name: [] for name in names}
         # File by file, as parsing is the cost and few syntax trees are kept.
         candidates = _candidates(prober, list(self._found))
         for path, wanted in with_progress(candidates.items(), "Looking for symbols", len(candidates)):
-            for name in (name for name in wanted if len(self._found[name]) < 2):
+            for name in (name for name in wanted if len(self._found[name]) < most):
                 self._found[name] += self.within(path, name, fields=len(name) > 1)
+
+    def every(self, name: Name) -> list[Place]:
+        return self._found[name]
 
     def only(self, name: Name) -> Place | None:
         """The one declaration of one of the names given at the start; None if there are none or several."""

@@ -3,17 +3,19 @@
 import importlib
 import posixpath
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from lorehooks.base.globs import fixed_folder, is_glob, matcher, matching
 from lorehooks.base.model import Name, Rule, Touch
-from lorehooks.base.touches import leaves_repository
+from lorehooks.base.touches import leaves_repository, spell
 from lorehooks.git.repo import decode_path
-from lorehooks.git.snapshot import FILE, FOLDER, SUBMODULE, SYMLINK, Entry, Snapshot, ancestors
+from lorehooks.git.snapshot import FILE, FOLDER, SUBMODULE, SYMLINK, Commit, Entry, Snapshot, ancestors
 
 if TYPE_CHECKING:
     from lorehooks.code.outline import Outline
+    from lorehooks.evidence.phrases import Finding
 
 MAX_SOURCE_BYTES = 2 * 1024 * 1024
 
@@ -29,25 +31,36 @@ class Presence(NamedTuple):
     entry: Entry | None = None
     detail: str = ""
     names: tuple[Name, ...] = ()  # the declarations that it resolves to
+    is_undeclared: bool = False  # it holds only as a word, in a file whose reader does not find it
+    fallback: str = ""  # why the file's reader could not be used
+    found: "Sequence[Finding]" = ()  # where the file at `path` has the quote
 
 
 class Prober:
-    def __init__(self, snapshot: Snapshot) -> None:
+    """`earlier` is for what came before this snapshot: a name that was declared there is no mere word here."""
+
+    def __init__(self, snapshot: Snapshot, earlier: "Prober | None" = None) -> None:
         self.snapshot = snapshot
+        self._earlier = earlier or (Prober(snapshot.parent) if snapshot.parent else None)
+        self._paths = lru_cache(8)(snapshot.paths)
         self.outline = lru_cache(_OUTLINES_KEPT)(self._outline)
         self._unread: dict[str, str] = {}  # why a file has no outline
 
     def expect(self, touches: Iterable[Touch]) -> None:
         inside = [touch for touch in touches if not leaves_repository(touch.path)]
         self.snapshot.expect([touch.path for touch in inside])
-        if sources := {touch.path for touch in inside if touch.symbol}:
+        if sources := {touch.path for touch in inside if touch.symbol or touch.quote}:
             importlib.import_module("lorehooks.code.syntax")  # while git works
             self.snapshot.prefetch(sources)
 
     def probe(self, touch: Touch) -> Presence:
         place = self.locate(touch.path)
-        if place.status != "holds" or not touch.symbol:
+        if place.status == "missing" and is_glob(touch.path):
+            return self._glob(touch)
+        if place.status != "holds" or not (touch.symbol or touch.quote):
             return place
+        if place.entry and place.entry.kind == FOLDER and not touch.symbol:
+            return self._quote_under(touch, place)
         if not place.entry or place.entry.kind == SUBMODULE:
             return place._replace(status="unjudged", detail=f"{place.path} is a submodule")
         if place.entry.kind != FILE:
@@ -55,14 +68,74 @@ class Prober:
         outline = self.outline(place.path)
         if outline is None:
             return place._replace(status="unjudged", detail=f"{place.path} is {self._unread[place.path]}")
+        if touch.symbol:
+            place = self._symbol(touch, place, outline)
+        return self._quote(touch, place, outline) if touch.quote and place.status == "holds" else place
+
+    def probe_as_written(self, touch: Touch, learning_file: str, tip: str | None) -> Presence:
+        """As `probe`, but a name that was declared when its learning was last committed, behind `tip`, must be."""
+        presence = self.probe(touch)
+        if not (presence.is_undeclared and tip):
+            return presence
+        repo = self.snapshot.repo
+        written_in = repo.ask("rev-list", "-1", tip, "--", learning_file)
+        return Prober(self.snapshot, Prober(Commit(repo, written_in))).probe(touch) if written_in else presence
+
+    def _symbol(self, touch: Touch, place: Presence, outline: "Outline") -> Presence:
         if names := outline.resolve(touch.symbol):
             return place._replace(rule="declaration", names=tuple(names))
+        place = place._replace(fallback=outline.fallback_reason)
         if outline.has_reader and not outline.has_error:
+            # Learnings from before the format had a reader name words, and must keep guarding them.
+            if outline.guards_words and outline.word_site(touch.symbol[-1]) and not self._was_declared(touch):
+                return place._replace(rule="word", is_undeclared=True)
             detail = f"{place.path} does not declare `{'.'.join(touch.symbol)}`"
             return place._replace(status="missing", rule="declaration", detail=detail)
         if outline.word_site(touch.symbol[-1]):
             return place._replace(rule="word")
         return place._replace(status="missing", rule="word", detail=f"{place.path} has no word `{touch.symbol[-1]}`")
+
+    def _was_declared(self, touch: Touch) -> bool:
+        return bool(self._earlier and self._earlier.probe(touch._replace(quote="")).names)
+
+    def _quote(self, touch: Touch, place: Presence, outline: "Outline") -> Presence:
+        from lorehooks.evidence.phrases import find
+
+        if found := find(outline, touch.quote, place.names):
+            return place._replace(rule="quote", found=found)
+        where = spell(place.path, touch.symbol)
+        return place._replace(status="missing", rule="quote", detail=f"{where} does not have `{touch.quote}`")
+
+    def _glob(self, touch: Touch) -> Presence:
+        missing = Presence("missing", "glob", touch.path, detail=f"no file matches {touch.path}")
+        try:
+            matcher(touch.path)
+        except ValueError as error:
+            return missing._replace(detail=str(error))
+        if touch.symbol:
+            return missing._replace(detail=f'a glob cannot have a symbol; write `{touch.path}#"{touch.symbol[-1]}"`')
+        if touch.quote:
+            return self._quote_under(touch, missing)
+        files = matching(touch.path, self._paths(fixed_folder(touch.path)))
+        return Presence("holds", "glob", touch.path) if any(map(self.snapshot.entry, files)) else missing
+
+    def _quote_under(self, touch: Touch, place: Presence) -> Presence:
+        """A quote on a folder or glob holds while one file has it, and best outside a comment."""
+        from lorehooks.evidence.phrases import find, words_in
+
+        folder = place.path if place.entry else fixed_folder(touch.path)
+        word = max(words_in(touch.quote) or touch.quote.split(), key=len)
+        files = self.snapshot.containing(word, "" if folder == "." else folder)
+        best = place._replace(status="missing", rule="quote", detail=f"no file of {touch.path} has `{touch.quote}`")
+        for path in files if place.entry else matching(touch.path, files):
+            outline = self.outline(path)
+            # A learning spells out its own quote, which is no evidence that the code has it.
+            found = find(outline, touch.quote) if outline and not _is_learning(outline) else []
+            if found:
+                best = Presence("holds", "quote", path, place.entry, found=found)
+                if not found[0].is_in_comment:
+                    break
+        return best
 
     def locate(self, path: str) -> Presence:
         """What a path leads to, following symlinks for as long as they stay in the repository."""
@@ -120,3 +193,9 @@ class Prober:
         else:
             return read_outline(path, data)
         return None
+
+
+def _is_learning(file: "Outline") -> bool:
+    return (
+        file.path.lower().endswith(".md") and file.text.lstrip().startswith("---") and "\ntouches" in file.text.lower()
+    )

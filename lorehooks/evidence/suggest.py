@@ -15,6 +15,10 @@ _MOST_COMPARED = 3000
 def near_touches(prober: Prober, touch: Touch) -> tuple[str, ...]:
     if leaves_repository(touch.path):
         return ()
+    if touch.quote:
+        holder = touch._replace(quote="")
+        holders = () if prober.probe(holder).names else near_touches(prober, holder)
+        return tuple(spell(each, (), touch.quote) for each in holders)
     place = prober.locate(touch.path)
     if not place.entry:
         return tuple(spell(path, touch.symbol) for path in _near_paths(prober, touch.path) if can_spell(path))

@@ -3,27 +3,31 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from lorehooks.base.model import Difference, Fate, Name, Rule, Site, Touch
-from lorehooks.base.touches import can_spell, spell
+from lorehooks.base.globs import fixed_folder, is_glob, matching
+from lorehooks.base.model import Difference, Fate, Loss, Name, Rule, Site, Touch
+from lorehooks.base.touches import can_spell, parse_touch, spell
 from lorehooks.evidence.probe import Presence, Prober
-from lorehooks.git.snapshot import FILE, Changes, Snapshot
+from lorehooks.git.snapshot import FILE, FOLDER, Changes, Snapshot
 
 if TYPE_CHECKING:
     from lorehooks.code.outline import Outline
     from lorehooks.evidence.moves.files import FileMoves
     from lorehooks.evidence.moves.symbols import SymbolMoves
 
+_MOST_SEARCHED = 50
+_LONGEST_VALUE = 100
+
 
 def absence(touch: Touch, presence: Presence) -> Fate:
     """The fate of a touch that does not hold, and whose past is not in question."""
-    kind = "symbol" if touch.symbol else "path"
+    kind = presence.rule if presence.rule in ("glob", "quote") else "symbol" if touch.symbol else "path"
     return Fate("unjudged" if presence.status == "unjudged" else "stale", presence.rule, kind, absence=presence.detail)
 
 
 class Tracer:
     def __init__(self, before: Snapshot, after: Snapshot, changes: Changes) -> None:
         self.before = Prober(before)
-        self.after = Prober(after)
+        self.after = Prober(after, self.before)
         self.changes = changes
 
     @cached_property
@@ -41,6 +45,67 @@ class Tracer:
     def trace(self, touch: Touch) -> Fate | None:
         """None when the touch holds and its code is unchanged."""
         was, now = self.before.probe(touch), self.after.probe(touch)
+        if was.rule in ("quote", "glob") and was.status == "holds" and now.status != "unjudged":
+            return self._quote(touch, was, now) if touch.quote else self._glob(touch, now)
+        if was.entry and now.rule == "glob":  # it named a file as written, which others do not stand in for
+            now = self.after.locate(touch.path)
+        fate = self._place(touch, was, now)
+        return fate._replace(fallback=now.fallback) if fate and now.fallback else fate
+
+    def keeps(self, touch: Touch) -> bool:
+        """A quick test that spares a search of many files: whether a glob, or a folder's quote, surely still holds."""
+        if not (touch.quote or is_glob(touch.path)):
+            return False
+        entry = self.before.snapshot.entry(touch.path)
+        if entry and entry.kind == FOLDER and touch.quote:
+            changed = [path for path in self.changes if path.startswith(touch.path + "/")]
+        else:
+            changed = [] if entry else list(matching(touch.path, self.changes))
+        if touch.quote:
+            return bool(changed) and not any(self.before.probe(touch._replace(path=path)).found for path in changed)
+        return any(self.changes[path].new for path in changed)
+
+    def _glob(self, touch: Touch, now: Presence) -> Fate | None:
+        if now.status == "holds":
+            return None
+        fate = Fate("gone", "glob", "glob", was=Site(touch.path), absence=now.detail)
+        folder = fixed_folder(touch.path)
+        new_folder = self._files.follow(folder)[0] if folder else None
+        if new_folder:
+            to = new_folder + touch.path[len(folder) :]
+            if self.after.probe(touch._replace(path=to)).status == "holds":
+                return fate._replace(state="moved", to=to, now=Site(to), absence="")
+        return fate
+
+    def _quote(self, touch: Touch, was: Presence, now: Presence) -> Fate | None:
+        """A quote goes where its file or declaration does, if it is still in that."""
+        from lorehooks.evidence import phrases
+
+        holder = self.trace(touch._replace(quote=""))
+        if holder and holder.state == "gone":
+            return holder
+        if holder and holder.to:
+            now = self.after.probe(parse_touch(holder.to)._replace(quote=touch.quote))
+        elif len(was.names) == 1:
+            now = self.after.probe(touch._replace(symbol=was.names[0]))
+        if not phrases.is_lost(was.found, now.found):
+            return holder._replace(rule="quote", to=spell(holder.to, (), touch.quote)) if holder and holder.to else None
+        old, new = self.before.outline(was.path), self.after.outline(now.path) or self.after.outline(was.path)
+        assert old
+        site = phrases.site_of(old, was.found[0])
+        instead = phrases.replacement(site, old, new, now.names) if new else None
+        value = new.value(now.names[0]) if new and now.names else None
+        loss = Loss(touch.quote, phrases.text_at(instead) or value or "")
+        fate = Fate("gone", "quote", "quote", was=site, now=instead, pinned=next(iter(was.names), ()), lost=(loss,))
+        return fate if loss.instead else fate._replace(suggestions=self._new_homes(touch))
+
+    def _new_homes(self, touch: Touch) -> tuple[str, ...]:
+        """The changed files that have gained a lost quote. Text turns up by chance, so they are only suggested."""
+        paths = [path for path in self.changes if can_spell(path) and not path.lower().endswith(".md")]
+        homes = (Touch("", path, quote=touch.quote) for path in paths[:_MOST_SEARCHED])
+        return tuple(spell(home.path, (), touch.quote) for home in homes if self.is_added(home))
+
+    def _place(self, touch: Touch, was: Presence, now: Presence) -> Fate | None:
         if now.status == "unjudged" or (was.status != "holds" and now.status == "missing"):
             if was.status == "unjudged" and was.entry and was.entry.kind == FILE and not now.entry:
                 return self._unparsed_symbol(touch, was, now)
@@ -103,7 +168,7 @@ class Tracer:
         rule = was.rule if now.rule == "path" else now.rule
         to = None if now.entry else self._files.follow(was.path)[0]
         if to and can_spell(to, touch.symbol) and self.after.probe(touch._replace(path=to)).status != "missing":
-            return Fate("moved", rule, "symbol", spell(to, touch.symbol), site, Site(to))
+            return Fate("moved", rule, "symbol", spell(to, touch.symbol, touch.quote), site, Site(to))
         is_cut_short = not (now.entry or to) and self._files.is_cut_short(was.path)
         return Fate("gone", rule, "symbol", was=site, absence=now.detail, is_cut_short=is_cut_short)
 
@@ -135,7 +200,8 @@ class Tracer:
                 rule: Rule = "word" if difference == "hidden" else "declaration"
                 site = new.site(name) if name in new.declarations else Site(now.path)
                 fate = Fate("changed", rule, old.kind(name), was=old.site(name), now=site)
-                return fate._replace(pinned=name, difference=difference)
+                values = _values(name, old, new) if difference == "body" else None
+                return fate._replace(pinned=name, difference=difference, values=values)
         return None
 
     def _followed(self, old: "Outline", name: Name, rule: Rule) -> Fate:
@@ -147,6 +213,11 @@ class Tracer:
             return fate._replace(suggestions=suggestions, is_cut_short=self._symbols.is_cut_short((old.path, name)))
         difference: Difference = "none" if new.body(to[1]).is_same_as(old.body(name)) else "body"
         return fate._replace(state="moved", to=spell(*to), now=new.site(to[1]), difference=difference)
+
+
+def _values(name: Name, old: "Outline", new: "Outline") -> tuple[str, str] | None:
+    was, now = old.value(name), new.value(name)
+    return (was, now) if was and now and was != now and max(len(was), len(now)) <= _LONGEST_VALUE else None
 
 
 def _difference(name: Name, old: "Outline", new: "Outline") -> Difference | None:

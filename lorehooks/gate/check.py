@@ -23,7 +23,7 @@ def check(comparison: Comparison, *, everything: bool = False) -> Report:
 
     verdicts = Judge(comparison).verdicts(met, linked, everything)
     problems += weakenings(comparison, verdicts)
-    return Report(tuple(verdicts), tuple(problems), tuple(edits(comparison)), after.summary.live)
+    return Report(tuple(verdicts), tuple(problems), tuple(edits(comparison)), after.summary.live, before.settings.notes)
 
 
 def check_each(comparisons: Iterable[Comparison], *, everything: bool = False) -> tuple[Comparison, Report]:
@@ -41,7 +41,9 @@ def _paths_met(comparison: Comparison) -> set[str]:
     """The touched paths that the change edits, deletes from, or hides behind a symlink or submodule."""
     changes = comparison.changes
     exact = {composed(path) for path in changes}
-    exact.update(composed(folder) for path, change in changes.items() if not change.new for folder in ancestors(path))
+    # An edit can take a quote out of a folder, so only an addition leaves the folders above it alone.
+    edited = (composed(path) for path, change in changes.items() if change.old)
+    exact.update(folder for path in edited for folder in (*ancestors(path), "."))
     not_files = [composed(path) for path, change in changes.items() if any(e and e.kind != FILE for e in change)]
     return comparison.lore_before.touched_paths(exact, not_files)
 

@@ -1,7 +1,8 @@
 """From each touch's fate to its verdict: what settles a broken touch, and what excuses one."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 from lorehooks.base.model import Fate, Learning, Touch, Verdict
 from lorehooks.base.progress import with_progress
@@ -9,14 +10,21 @@ from lorehooks.base.touches import parse_touch
 from lorehooks.evidence.probe import Prober
 from lorehooks.evidence.trace import Tracer, absence
 from lorehooks.gate.comparison import Comparison
-from lorehooks.git.snapshot import FILE
 from lorehooks.learnings.lore import Lore
+
+if TYPE_CHECKING:
+    from lorehooks.evidence.losses import Losses
 
 Claim = tuple[Learning, Touch]
 
 
 def lists(learning: Learning | None, touch: Touch) -> bool:
     return learning is not None and any(each.target == touch.target for each in learning.touches)
+
+
+def can_stand_in(new: Touch, old: Touch) -> bool:
+    """A symbol for a symbol, a path for a path, and a quote for a quote."""
+    return bool(new.quote) == bool(old.quote) and (bool(new.quote) or bool(new.symbol) == bool(old.symbol))
 
 
 def live_version(lore: Lore, learning: Learning) -> Learning | None:
@@ -32,6 +40,8 @@ class Judge:
         self._tracer = Tracer(comparison.before, comparison.after, comparison.changes)
         self._excuses = [(excuse, Prober(excuse.commit)) for excuse in comparison.excuses]
         self._trace = cache(self._tracer.trace)
+        self._terms = cache(self._terms_of)
+        self._tip = comparison.before.oid
 
     def verdicts(self, met: set[str], linked: set[str], everything: bool) -> list[Verdict]:
         learnings = self._before.live() if everything else self._before.touching(met | linked)
@@ -56,7 +66,12 @@ class Judge:
     def _old_claims(self, claims: list[Claim], met: set[str], everything: bool) -> Iterator[Verdict]:
         """The learnings that were live before, as they were written before."""
         for learning, touch in with_progress(sorted(claims, key=lambda c: c[1].path), "Checking touches", len(claims)):
+            if not everything and self._tracer.keeps(touch):
+                continue
             fate = self._trace(touch._replace(line=0))
+            if fate is None and everything and touch.symbol:
+                presence = self._tracer.after.probe_as_written(touch, learning.file, self._tip)
+                fate = absence(touch, presence) if presence.status == "missing" else None
             if fate is None:
                 continue
             is_listed = lists(live_version(self._after, learning), touch)
@@ -67,22 +82,26 @@ class Judge:
                 continue
             in_change = touch.path in met or fate.state == "changed"
             if (in_change or everything) and is_listed:
-                yield Verdict(learning, touch, self._with_named_losses(learning, touch, fate), in_change=in_change)
+                yield Verdict(learning, touch, self._with_losses(learning, touch, fate), in_change=in_change)
 
-    def _with_named_losses(self, learning: Learning, touch: Touch, fate: Fate) -> Fate:
-        """Where a learning names only the file, say which declarations in its text the change removes."""
-        if fate.state != "changed" or touch.symbol or fate.kind != FILE or not fate.was:
+    @cached_property
+    def _losses(self) -> "Losses":
+        from lorehooks.evidence.losses import Losses
+
+        return Losses(self._tracer)
+
+    def _with_losses(self, learning: Learning, touch: Touch, fate: Fate) -> Fate:
+        if fate.state != "changed":
             return fate
-        from lorehooks.prose.mentions import mentions  # slow to import
+        # What is a touch of its own gets its own verdict.
+        listed = {each.quote or each.symbol[-1] for each in learning.touches if each.quote or each.symbol}
+        own = [term for term in self._terms(learning) if term not in listed and term.rpartition(".")[2] not in listed]
+        return self._losses.added_to(fate, own)
 
-        listed = {each.symbol[-1] for each in learning.touches if each.symbol and each.path == touch.path}
-        names = [
-            each.symbol
-            for each in mentions(f"{learning.title}\n\n{self._before.body(learning)}")
-            if each.form == "code"
-        ]
-        names = [name for name in names if name and name[-1] not in listed]
-        return fate._replace(removed=tuple(self._tracer.removed_declarations(fate.was.path, names))) if names else fate
+    def _terms_of(self, learning: Learning) -> list[str]:
+        from lorehooks.prose.terms import terms
+
+        return terms(f"{learning.title}\n{self._before.body(learning)}")
 
     def _with_remaining(self, verdict: Verdict, broken: dict[Claim, str | None]) -> Verdict:
         for touch in verdict.learning.touches:
@@ -133,7 +152,9 @@ class Judge:
             if touch.target == verdict.touch.target:
                 continue  # it is pinned to the old place, even if its short name would also match the new one
             if touch.target == to.target or (
-                touch.path == to.path and to.symbol and self._tracer.after.probe(touch).names == (to.symbol,)
+                (touch.path, touch.quote) == (to.path, to.quote)
+                and to.symbol
+                and self._tracer.after.probe(touch).names == (to.symbol,)
             ):
                 yield touch
 
@@ -141,8 +162,11 @@ class Judge:
         if lists(version, verdict.touch):
             return
         for touch in version.touches:
-            is_alike = bool(touch.symbol) == bool(verdict.touch.symbol)
-            if is_alike and not lists(verdict.learning, touch) and self._tracer.is_added(touch):
+            if (
+                can_stand_in(touch, verdict.touch)
+                and not lists(verdict.learning, touch)
+                and self._tracer.is_added(touch)
+            ):
                 yield touch
 
     def _excused(self, verdict: Verdict) -> Verdict:

@@ -48,6 +48,7 @@ def _side(mode: str, oid: str) -> Entry | None:
 
 class Snapshot(ABC):
     repo: Repo
+    parent: "Commit | None" = None  # for what is not committed yet, the commit that it is a change to
 
     @abstractmethod
     def entry(self, path: str) -> Entry | None:
@@ -59,6 +60,21 @@ class Snapshot(ABC):
 
     def paths(self, folder: str = "") -> list[str]:
         return list(self.files(folder))
+
+    @property
+    @abstractmethod
+    def grep_target(self) -> list[str]:
+        """The arguments that make `git grep` search this snapshot."""
+
+    def containing(self, text: str, folder: str = "") -> list[str]:
+        """The files under a folder that have these very bytes."""
+        options = ("-l", "-z", "-F", "--no-color", "--no-recurse-submodules", "-e", text)
+        process = self.repo.start("grep", *options, *self.grep_target, "--", folder or ".")
+        output, errors = process.communicate()
+        if process.returncode not in (0, 1):  # 1 is for no match
+            raise LoreError(f"git cannot search: {decode_path(errors).strip()}", "put that right, then try again")
+        lead = "" if self.parent else f"{self.grep_target[0]}:"
+        return [path.removeprefix(lead) for path in split_paths(output)]
 
     def folders(self, under: str = "") -> set[str]:
         """The folders at any depth under a folder, that folder and those above it."""
@@ -145,6 +161,13 @@ class Commit(Snapshot):
                     found[path] = entry
         return found
 
+    def paths(self, folder: str = "") -> list[str]:
+        return split_paths(self.repo.run("ls-tree", "-r", "-z", "--name-only", self.treeish, "--", f"{folder or '.'}/"))
+
+    @property
+    def grep_target(self) -> list[str]:
+        return [self.treeish]
+
     def changes_to(self, other: "Commit") -> Changes:
         return parse_diff(self.repo.run("diff-tree", "-r", *DIFF_FLAGS, self.treeish, other.treeish))
 
@@ -154,7 +177,7 @@ class Index(Snapshot):
 
     def __init__(self, head: Commit) -> None:
         self.repo = head.repo
-        self.head = head
+        self.head = self.parent = head
         self._remains: dict[str, bool] = {}  # whether a folder that loses files keeps any
         # Started now, to run while the caller reads the learnings. `add -N` entries are not committed.
         self._diff = self.repo.start(
@@ -212,3 +235,12 @@ class Index(Snapshot):
             else:
                 found.pop(path, None)
         return found
+
+    def paths(self, folder: str = "") -> list[str]:
+        inside = {path: change for path, change in self.changes.items() if not folder or path.startswith(folder + "/")}
+        kept = [path for path in self.head.paths(folder) if path not in inside]
+        return kept + [path for path, change in inside.items() if change.new]
+
+    @property
+    def grep_target(self) -> list[str]:
+        return ["--cached"]

@@ -33,7 +33,7 @@ _MOST_LISTINGS = 8
 class WorkingTree(Snapshot):
     def __init__(self, head: Commit) -> None:
         self.repo = head.repo
-        self.head = head
+        self.head = self.parent = head
         self._listed: set[str] = set()  # "" once everything is
         self._listings = 0
         self._running: list[subprocess.Popen[bytes]] = []
@@ -150,6 +150,16 @@ class WorkingTree(Snapshot):
             return data.decode(encoding.upper().removesuffix("-BOM")).encode()
         except (LookupError, UnicodeError):
             return data  # `git add` will refuse it, and say why
+
+    @property
+    def grep_target(self) -> list[str]:
+        return ["--untracked"]
+
+    def containing(self, text: str, folder: str = "") -> list[str]:
+        self._list(folder)
+        is_sparse = any(tag == "S" for tag, _ in self._known.values())
+        omitted = self.head.containing(text, folder) if is_sparse else []
+        return list(dict.fromkeys(super().containing(text, folder) + omitted))
 
     def is_in_lfs(self, path: str) -> bool:
         return self._attributes.conversion(path).filter == "lfs"

@@ -1,10 +1,11 @@
 """One snapshot's learnings: the paths that they touch, and their problems."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from lorehooks.base.globs import fixed_folder, is_glob, matching
 from lorehooks.base.model import Learning, Problem
 from lorehooks.base.settings import Settings
 from lorehooks.git.snapshot import Snapshot
@@ -19,6 +20,7 @@ class Summary(NamedTuple):
     paths: list[str]  # sorted: those that live learnings touch
     problems: tuple[Problem, ...]
     live: int
+    globs: list[str] | None = None  # those among `paths`, if they are known
 
 
 class Lore(Chains):
@@ -42,25 +44,29 @@ class Lore(Chains):
         live = self.live_files()
         faults = [Problem(*fault) for row in self.rows.values() for fault in row[PROBLEMS]]
         paths = sorted({path for file in live for path in self.rows[file][PATHS]})
-        return Summary(paths, tuple(sorted([*faults, *conflicts(self)])), len(live))
+        return Summary(paths, tuple(sorted([*faults, *conflicts(self)])), len(live), list(filter(is_glob, paths)))
 
     @property
     def problems(self) -> tuple[Problem, ...]:
         return self.settings_problems + self.summary.problems
 
     def touched_paths(self, exact: Iterable[str], under: Iterable[str] = ()) -> set[str]:
-        """Of the paths that live learnings touch, those in `exact` and those below any of `under`."""
-        return {path for path in exact if self._from(path, 1) == [path]} | {
-            path for folder in under for path in self._below(folder)
-        }
+        """Of the paths that live learnings touch: those in `exact`, globs that match one, and those below `under`."""
+        paths = sorted(exact)
+        found = {path for path in paths if self._from(path, 1) == [path]}
+        for glob in self.globs:
+            if any(matching(glob, _below(paths, fixed_folder(glob)))):
+                found.add(glob)
+        return found.union(*(_below(self.summary.paths, folder) for folder in under))
+
+    @cached_property
+    def globs(self) -> list[str]:
+        known = self.summary.globs
+        return list(filter(is_glob, self.summary.paths)) if known is None else known
 
     def _from(self, path: str, count: int) -> list[str]:
         at = bisect_left(self.summary.paths, path)
         return self.summary.paths[at : at + count]
-
-    def _below(self, folder: str) -> Iterator[str]:
-        paths = self.summary.paths
-        yield from paths[bisect_left(paths, folder + "/") : bisect_left(paths, folder + "0")]  # "0" follows "/"
 
     def touching(self, paths: set[str]) -> list[Learning]:
         """The live learnings that touch any of these paths."""
@@ -68,3 +74,8 @@ class Lore(Chains):
             return []
         files = (file for file, row in self.rows.items() if not paths.isdisjoint(row[PATHS]))
         return [self.at(file) for file in sorted(files) if self.is_live(file)]
+
+
+def _below(paths: list[str], folder: str) -> list[str]:
+    """`paths` is sorted, and "0" follows "/"."""
+    return paths[bisect_left(paths, folder + "/") : bisect_left(paths, folder + "0")] if folder else paths

@@ -22,11 +22,11 @@ def commit_lore(commit: Commit) -> Lore:
     key = scope + " ".join(str(_root_entry(commit, root)) for root in roots(settings))
     cache = Cache(commit.repo.common_dir, "summary")
     cached = cache.get(key)
-    summary = cached and Summary(cached[0].split("\0"), tuple(Problem(*each) for each in cached[1]), cached[2])
+    summary = cached and Summary(cached[0].split("\0"), tuple(Problem(*each) for each in cached[1]), *cached[2:])
     lore = Lore(commit, settings, problems, lambda: _cached_rows(commit, settings, scope, key), summary)
     if not cached and lore.rows:
-        paths, faults, live = lore.summary
-        cache.put(key, ("\0".join(paths), tuple(map(tuple, faults)), live))
+        paths, faults, live, globs = lore.summary
+        cache.put(key, ("\0".join(paths), tuple(map(tuple, faults)), live, globs))
     return lore
 
 

@@ -67,7 +67,7 @@ def _remaining(verdicts: Sequence[Verdict], text: str) -> str | None:
     """A touch that outlives the change, unless the text speaks of what is gone and so needs rewriting."""
     gone = [verdict for verdict in verdicts if verdict.remaining]
     for touch in (verdict.touch for verdict in gone):
-        name = touch.symbol[-1] if touch.symbol else basename(touch.path)
+        name = touch.quote or (touch.symbol[-1] if touch.symbol else basename(touch.path))
         if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text):
             return None
     return gone[0].remaining if gone else None

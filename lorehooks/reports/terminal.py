@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lorehooks.base.model import Learning, Problem, Report, Site, Verdict, by_learning
 from lorehooks.base.text import counted, shortened
+from lorehooks.reports.notes import evidence_first, is_shown
 from lorehooks.reports.remedies import Remedy, first_command, is_fixable, remedies
 from lorehooks.reports.wording import CUT_SHORT, detail, name_of
 
@@ -33,7 +34,8 @@ def check_lines(
     refused = by_learning(verdict for verdict in report.verdicts if verdict.blocking)
     refused_files = {verdicts[0].learning.file for verdicts in refused}
     others = (verdict for verdict in report.verdicts if verdict.learning.file not in refused_files)
-    yield from _cut([_warning(group) for group in _grouped(filter(_is_worth_a_warning, others))], occasion, whole)
+    warned = evidence_first(verdict for verdict in others if _is_worth_a_warning(verdict, report.notes))
+    yield from _cut([_warning(group) for group in _grouped(warned)], occasion, whole)
     yield from _cut([[problem_line(each)] for each in report.problems if not each.blocking], occasion, whole)
     shown = refused[: None if whole else _MOST_REFUSALS]
     for verdicts in shown:
@@ -68,7 +70,9 @@ def _more(count: int, occasion: Occasion) -> str:
     return f"... and {count} more; `lorehooks check --all{since}` lists every one."
 
 
-def _is_worth_a_warning(verdict: Verdict) -> bool:
+def _is_worth_a_warning(verdict: Verdict, notes: str) -> bool:
+    if verdict.fate.state == "changed":
+        return is_shown(verdict, notes)
     is_followed = verdict.repointed_to is not None and verdict.fate.state == "moved"
     return not (verdict.blocking or verdict.replaced_by or is_followed)
 
@@ -86,6 +90,8 @@ def _warning(verdicts: Sequence[Verdict]) -> list[str]:
     about = f'"{shortened(first.learning.title, _WIDTH)}" ({first.learning.id})'
     if first.repointed_to:
         return [f"note: {about} now names {first.repointed_to} in place of {first.touch.written}"]
+    if first.fate.state == "changed" and first.fate.lost:
+        return [f"note[changed]: {details}; re-read {about}", f"    {first_command(verdicts)}"]
     if first.fate.state == "changed":
         return [f"note[changed]: {details}; re-read {about}"]
     if first.fate.state == "unjudged":
@@ -109,11 +115,19 @@ def _evidence(verdict: Verdict, occasion: Occasion) -> Iterator[str]:
     fate, touch = verdict.fate, verdict.touch
     name = name_of(verdict)
     kind = f"{'an' if fate.kind[0] in 'aeiou' else 'a'} {fate.kind}"
-    if fate.state == "gone" and fate.was:
+    if fate.state == "gone" and fate.was and fate.lost:
+        yield f"error[gone]: this {occasion.subject} takes out text that a learning relies on"
+        yield from _excerpt(fate.was, f" (in {occasion.before})", detail(verdict))
+    elif fate.state == "gone" and fate.rule == "glob":
+        yield f"error[gone]: this {occasion.subject} deletes the last file of a glob that a learning relies on"
+        yield from _excerpt(Site(touch.path), "", detail(verdict))
+    elif fate.state == "gone" and fate.was:
         yield f"error[gone]: this {occasion.subject} deletes {kind} that a learning relies on"
         yield from _excerpt(fate.was, f" (in {occasion.before})", f"`{name}` has no match in {occasion.after}")
         if fate.is_cut_short:
             yield f"   = note: {CUT_SHORT}"
+        if fate.fallback:
+            yield f"   = note: judged by the whole word, as {fate.fallback}"
     elif fate.state == "moved" and fate.now:
         yield f"error[moved]: a learning still names `{name}` by its old name or place"
         yield from _excerpt(fate.now, "", detail(verdict))

@@ -4,6 +4,7 @@ from lorehooks.base.model import Verdict
 
 CUT_SHORT = "the search for a move was cut short, as the change is too large"
 
+_MOST_LOSSES = 3
 _CHANGES = {
     "body": "has a different body or signature",
     "namesake": "was deleted, though another of that name remains",
@@ -22,7 +23,25 @@ def how_changed(verdict: Verdict) -> str:
     if removed := verdict.fate.removed:
         labels = ", ".join(f"`{'.'.join(name)}`" for name in removed)
         return f"no longer declares {labels}, which the learning mentions"
+    if values := verdict.fate.values:
+        return f"was `{values[0]}`, and is now `{values[1]}`"
     return _CHANGES.get(verdict.fate.difference or "", "changed")
+
+
+def evidence(verdict: Verdict) -> str:
+    """For a `changed` verdict, what the learning says that the code no longer does. Empty if there is nothing."""
+    lost = verdict.fate.lost if verdict.fate.state == "changed" else ()
+    clauses = []
+    for loss in lost[:_MOST_LOSSES]:
+        now = f"the code now has `{loss.instead}`" if loss.instead else "which is gone"
+        clauses.append(f"the learning says `{loss.text}`, {now}")
+    return "; ".join(clauses) + (f"; and {len(lost) - len(clauses)} more" if lost[_MOST_LOSSES:] else "")
+
+
+def quote_loss(verdict: Verdict) -> str:
+    """For a quote that is lost, the words that follow the name of what had it."""
+    loss = verdict.fate.lost[0]
+    return f"no longer has `{loss.text}`" + (f"; `{loss.instead}` stands there now" if loss.instead else "")
 
 
 def how_moved(verdict: Verdict) -> str:
@@ -37,7 +56,10 @@ def capitalised(words: str) -> str:
 def detail(verdict: Verdict) -> str:
     fate = verdict.fate
     excuse = fate.broken_in and f"already so in {fate.broken_in[:10]}"
-    return "; ".join(filter(None, [_event(verdict), how_moved(verdict), CUT_SHORT * fate.is_cut_short, excuse]))
+    fallback = fate.fallback and f"judged by the whole word, as {fate.fallback}"
+    is_told = len(fate.removed) == len(fate.lost)  # as declarations that were removed
+    clauses = [_event(verdict), how_moved(verdict), "" if is_told else evidence(verdict)]
+    return "; ".join(filter(None, [*clauses, CUT_SHORT * fate.is_cut_short, fallback, excuse]))
 
 
 def _event(verdict: Verdict) -> str:
@@ -47,6 +69,8 @@ def _event(verdict: Verdict) -> str:
         return fate.absence
     if fate.state == "changed":
         return f"{subject} {how_changed(verdict)}"
+    if fate.lost:
+        return f"{subject} {quote_loss(verdict)}"
     if fate.difference == "namespace":
         return f"{subject} is in another namespace now"
     if fate.state == "moved" and fate.now:

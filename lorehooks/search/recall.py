@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from lorehooks.base.globs import matching
 from lorehooks.base.model import Learning, Name, Touch, Verdict
 from lorehooks.git.snapshot import FOLDER, ancestors
 from lorehooks.workspace.audit import Workspace
@@ -32,6 +33,8 @@ def learnings_on(workspace: Workspace, place: Touch, line: int | None = None) ->
     lore = workspace.lore
     above = [*ancestors(place.path), "."]
     paths = set(lore.summary.paths) if place.path == "." else lore.touched_paths([place.path, *above], [place.path])
+    # A glob that matches only a folder above is not about this file.
+    paths -= {glob for glob in lore.globs if glob in paths and not _is_about(glob, place.path) and glob not in above}
     learnings = lore.touching(paths)
     if not learnings:
         return []
@@ -55,6 +58,10 @@ def learnings_on(workspace: Workspace, place: Touch, line: int | None = None) ->
     ]
     ranked.sort(key=lambda pair: pair[1].date, reverse=True)
     return [learning for _, learning in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def _is_about(glob: str, path: str) -> bool:
+    return path == "." or glob.startswith(path + "/") or any(matching(glob, [path]))
 
 
 def _symbols_around(workspace: Workspace, place: Touch, line: int | None) -> list[Name] | None:

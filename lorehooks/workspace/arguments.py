@@ -91,7 +91,7 @@ def typed_touches(repo: Repo, typed: str) -> list[Touch]:
     else:
         paths = [posixpath.normpath(prefix + touch.path), touch.path]
     inside = [path for path in dict.fromkeys(paths) if not leaves_repository(path)]
-    return [Touch(spell(path, touch.symbol), path, touch.symbol) for path in inside or paths[:1]]
+    return [touch._replace(written=spell(path, touch.symbol, touch.quote), path=path) for path in inside or paths[:1]]
 
 
 def find_place(workspace: Workspace, typed: str) -> tuple[Touch, int | None]:

@@ -46,7 +46,7 @@ class Workspace:
         verdicts = [
             Verdict(learning, touch, absence(touch, presence), in_change=False)
             for touch, learning in with_progress(claims, "Checking touches", len(claims))
-            if (presence := self.prober.probe(touch)).status != "holds"
+            if (presence := self.prober.probe_as_written(touch, learning.file, self.repo.head)).status != "holds"
         ]
         unheld = {(verdict.learning.file, verdict.touch) for verdict in verdicts}
         for number, verdict in enumerate(verdicts):

@@ -57,7 +57,7 @@ def test_paths_are_from_the_current_folder_or_else_the_root(guarded):
     [
         ("gateway.py#Gateway.rerty", "did you mean gateway.py#Gateway.retry"),
         ("gatway.py#retry", "did you mean gateway.py#retry"),
-        ("gateway.py:5", "names a line"),
+        ("gateway.py#L5", "names a line"),
         ("../x.py", "outside the repository"),
         ("secret.env", "git ignores secret.env"),
         ("two.py#run", "two.py#A.run, two.py#B.run"),

@@ -32,6 +32,7 @@ def test_a_deletion_is_refused_with_every_json_key(deleted):
                 "to": None,
                 "rule": "declaration",
                 "detail": "`Gateway.retry` was deleted",
+                "lost": [],
                 "replaced_by": None,
                 "repointed_to": None,
                 "suggestions": [],

@@ -103,6 +103,7 @@ def test_fix_names_a_learning_once(guarded):
 
 def test_a_learning_earns_one_note_however_many_touches_change(guarded):
     guarded.learn("l-aaaaaa01", RETRY, "other.txt")
+    guarded.write(".lore/config.toml", 'notes = "all"\n')
     guarded.commit()
     guarded.edit("gateway.py", "* 2", "* 3")
     guarded.write("other.txt", "edited\n")

@@ -1,4 +1,3 @@
-
 from tests.recalling import MARK
 from tests.sandbox import Sandbox
 from tests.search.accuracy import build_shop, measure

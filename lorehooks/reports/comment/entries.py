@@ -13,9 +13,19 @@ from lorehooks.reports import markdown
 from lorehooks.reports.branch_remedies import BranchRemedies
 from lorehooks.reports.comment.people import People
 from lorehooks.reports.markdown import code, link, text
+from lorehooks.reports.notes import evidence_first, is_shown
 from lorehooks.reports.remedies import is_fixable
 from lorehooks.reports.review import Review, group_of
-from lorehooks.reports.wording import CUT_SHORT, capitalised, detail, how_changed, how_moved, name_of
+from lorehooks.reports.wording import (
+    CUT_SHORT,
+    capitalised,
+    detail,
+    evidence,
+    how_changed,
+    how_moved,
+    name_of,
+    quote_loss,
+)
 
 _MOST_FACTS = 10
 _LARGE_CHANGE = 5  # learnings
@@ -49,14 +59,25 @@ def sections(review: Review, people: People) -> dict[str, list[Entry] | list[str
         return _entry(review, verdicts)._replace(excerpt=excerpt, ask=people.to_ask(verdicts), steps=blocks)
 
     rewritten = [v for v in review.report.verdicts if group_of(v) == "repointed" and v.fate.state != "moved"]
-    changed = [v for v in review.report.verdicts if group_of(v) == "changed" and not v.blocking]
+    notes = review.report.notes
+    changed = [v for v in review.report.verdicts if group_of(v) == "changed" and not v.blocking and notes != "off"]
+    reread = by_learning([*rewritten, *evidence_first(changed)])
+    entries = [described(group) for group in reread]
+    by_weight: dict[str, list[Entry]] = {"outdated": [], "edited": [], "edited_files": []}
+    for group, entry in zip(reread, entries, strict=True):
+        if any(map(evidence, group)):
+            by_weight["outdated"].append(entry)
+        else:
+            is_open = any(verdict.repointed_to or is_shown(verdict, notes) for verdict in group)
+            by_weight["edited" if is_open else "edited_files"].append(entry)
     stale = sorted(review.group("stale"), key=lambda group: not any(verdict.in_change for verdict in group))
     problems = sorted(review.report.problems, key=review.is_old)
     return {
         "blocked": [described(group) for group in refused if not is_fixable(group)],
         "moved": [described(group) for group in refused if is_fixable(group)],
         "errors": [_problem(review, each) for each in problems if each.blocking],
-        "reread": [described(group) for group in by_learning([*rewritten, *changed])],
+        "reread": entries,
+        **by_weight,
         "warnings": [_problem(review, each) for each in problems if not each.blocking and not review.is_old(each)],
         "edits": list(_edits(review)),
         "stale": [_entry(review, group) for group in stale if not group[0].blocking],
@@ -79,6 +100,8 @@ def _headline(verdict: Verdict) -> str:
     name = code(name_of(verdict))
     if fate.state == "moved":
         return f"{name} is now {code((fate.to or '').removeprefix(f'{touch.path}#'))}"
+    if fate.state == "gone" and fate.lost:
+        return f"{name} no longer has {code(touch.quote)}"
     words = {"gone": "was deleted", "changed": "changed", "unjudged": "cannot be checked", "stale": "was already gone"}
     return f"{name} {words.get(fate.state, 'is not there')}"
 
@@ -95,10 +118,13 @@ def _fact(review: Review, verdict: Verdict) -> str:
         return f"{was} moved to {link(code(fate.to or ''), now)}" + (f"; {text(remark)}" if remark else "")
     if fate.state == "stale":
         return f"{written} is gone"
-    if fate.state == "gone" and verdict.blocking:
+    if fate.state == "gone" and fate.lost and fate.was:
+        return f"{link(code(name_of(verdict)), review.url_before(fate.was))} {text(quote_loss(verdict))}"
+    if fate.state == "gone" and verdict.blocking and fate.rule != "glob":
         return f"this {review.subject} deletes the {fate.kind} {was}" + f"; {CUT_SHORT}" * fate.is_cut_short
     if fate.state == "changed":
-        return f"{link(written, now)} {text(how_changed(verdict))}"
+        proof = f"; {text(evidence(verdict))}" if len(fate.lost) > len(fate.removed) else ""
+        return f"{link(written, now)} {text(how_changed(verdict))}{proof}"
     return f"{link(written, now)}: {text(detail(verdict))}"
 
 

@@ -14,6 +14,7 @@ from lorehooks.learnings.rows import MAX_BYTES
 from lorehooks.reports.comment.entries import diagram, sections
 from lorehooks.reports.comment.people import People
 from lorehooks.reports.markdown import text
+from lorehooks.reports.notes import opens_comment
 from lorehooks.reports.review import Review, group_of
 
 MARKER = "<!-- lorehooks:report -->"
@@ -32,7 +33,9 @@ def is_worth_a_comment(review: Review) -> bool:
     report, changes = review.report, review.comparison.changes
     if not report.ok or report.edits or not all(map(review.is_old, report.problems)):
         return True
-    if any(v.fate.state == "changed" or (v.repointed_to and v.fate.state != "moved") for v in report.verdicts):
+    if any(v.fate.state == "changed" and opens_comment(v, report.notes) for v in report.verdicts):
+        return True
+    if any(v.repointed_to and v.fate.state != "moved" for v in report.verdicts):
         return True
     when = review.comparison.lore_before.settings.comment_on_stale
     stale = [verdict for verdict in report.verdicts if group_of(verdict) == "stale"]

@@ -8,6 +8,7 @@ from lorehooks.base.model import Site, Verdict, by_learning
 from lorehooks.base.text import printable
 from lorehooks.reports.branch_remedies import BranchRemedies
 from lorehooks.reports.markdown import one_line
+from lorehooks.reports.notes import is_shown
 from lorehooks.reports.remedies import Remedy, remedies
 from lorehooks.reports.review import Review, group_of
 from lorehooks.reports.wording import capitalised, detail
@@ -53,7 +54,9 @@ def _of_verdicts(review: Review) -> Iterator[Diagnostic]:
         group = None if verdict.blocking else group_of(verdict)
         if group == "stale":
             yield _diagnostic(review, verdict, group, "warning", remedies([verdict])[:1])
-        elif group in ("changed", "unjudged"):
+        elif group == "changed" and is_shown(verdict, review.report.notes):
+            yield _diagnostic(review, verdict, group, "warning" if verdict.fate.lost else "note", [])
+        elif group == "unjudged":
             yield _diagnostic(review, verdict, group, "note", [])
 
 
