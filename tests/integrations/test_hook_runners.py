@@ -19,7 +19,7 @@ def test_commits_merges_pushes_and_audits(repo, published, tmp_path, runner):
     repo.stage()
     repo.run(runner, "install", code=0)
     repo.note("Retry with the original key", "--touches", "gateway.py#retry")
-    repo.note("Read the `Notes`", "--touches", "notes.txt")
+    repo.note("Keep `Some` in the notes", "--touches", "notes.txt")
     git("commit", "-m", "Start", code=0)
     repo.git("remote", "add", "origin", Sandbox.create(tmp_path / "origin", "--bare").root)
     git("push", "-u", "origin", "main", code=0)

@@ -137,7 +137,7 @@ def test_an_unreadable_learning_blocks_with_its_line(hub):
 )
 def test_who_to_ask_leaves_out_the_requests_author_and_pings_only_if_set(hub, ping, asked):
     hub.forge.emails = {"author@example.com": "author"}
-    hub.origin.write(".lore/config.toml", f"ping = {ping}\n")
+    hub.origin.write(".lore/config.toml", f'ping = {ping}\nnotes = "all"\n')
     for name, email in [
         ("Example Expert", "12+expert@users.noreply.github.com"),
         ("Example Changer", "changer@example.com"),
@@ -234,3 +234,12 @@ def test_a_template_that_fails_gives_way_to_the_built_in_one(hub, template):
     job = hub.pull_request(code=1)
     assert hub.forge.body.startswith(f"{MARKER}\n### Update 1 learning")
     assert "the built-in template was used" in hub.forge.body and "comment.md.j2" in job.commands[-1]
+
+
+@pytest.mark.parametrize(("title", "comments"), [("Wait 2 seconds more each time", 1), ("Wait a little", 0)])
+def test_only_evidence_opens_a_comment_and_the_output_counts_every_change(hub, title, comments):
+    hub.origin.learn("l-aaaaaa01", "gateway.py#Gateway.retry", title=title)
+    on_main(hub, "more.txt", "")
+    hub.dev.edit("gateway.py", "attempt * 2", "attempt * 3")
+    assert hub.pull_request(code=0).outputs["changed"] == "1"
+    assert len(hub.forge.comments) == comments
