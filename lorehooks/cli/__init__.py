@@ -19,6 +19,7 @@ COMMANDS = {
     "ci": "ci",
     "show": "show",
     "why": "why",
+    "reach": "reach",
     "ask": "ask",
     "agent-hook": "agent_hook",
     "mcp": "mcp",

@@ -1,0 +1,69 @@
+"""The source files after a change, parsed as they are needed, with what the change removes still to be found."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from lorehooks.base.model import Name
+from lorehooks.code.references.source import Source
+from lorehooks.code.registry import read_outline
+from lorehooks.code.syntax import SyntaxOutline
+from lorehooks.git.snapshot import FILE, Changes, Snapshot
+
+MOST_FILE_BYTES = 512 * 1024  # to parse
+_MOST_BYTES_READ = 8 * 1024 * 1024
+_READS_PER_PARSE = 25  # reading a file costs about this much less than parsing it
+
+
+class Project:
+    def __init__(self, before: Snapshot, after: Snapshot, changes: Changes) -> None:
+        self.before = before
+        self.after = after
+        self.deleted = {path for path, (old, new) in changes.items() if old and old.kind == FILE and not new}
+        self.removed: dict[str, set[Name]] = {}  # the symbols that each file loses
+        self.too_large: set[str] = set()  # the files that were wanted, and not parsed
+        self.work = 0  # in bytes parsed. Counted, not timed, so that a change gives the same result anywhere.
+        self._data: dict[str, bytes | None] = {}
+        self._sources: dict[str, Source | None] = {}
+        self._old_sources: dict[str, Source | None] = {}
+
+    @cached_property
+    def files(self) -> Mapping[str, object]:
+        return {path: entry for path, entry in self.after.files().items() if entry.kind == FILE}
+
+    def named(self, name: str) -> list[str]:
+        """The files of this name, in any folder."""
+        return sorted(path for path in self.files if path == name or path.endswith("/" + name))
+
+    def first_file(self, candidates: list[str]) -> str | None:
+        """The first of these that is a file, or else that was one until the change."""
+        present = next((path for path in candidates if path in self.files), None)
+        return present or next((path for path in candidates if path in self.deleted), None)
+
+    def read(self, path: str) -> bytes | None:
+        """None if there is no such file, or it is too large."""
+        if path not in self._data:
+            self._data[path] = self.after.read(path, _MOST_BYTES_READ) if path in self.files else None
+            self.work += len(self._data[path] or b"") // _READS_PER_PARSE
+        return self._data[path]
+
+    def source(self, path: str) -> Source | None:
+        if path in self.deleted:
+            return self.old_source(path)
+        if path not in self.files:
+            return None
+        if path not in self._sources:
+            self._sources[path] = self._parse(path, self.read(path), is_old=False)
+        return self._sources[path]
+
+    def old_source(self, path: str) -> Source | None:
+        if path not in self._old_sources:
+            self._old_sources[path] = self._parse(path, self.before.read(path, MOST_FILE_BYTES), is_old=True)
+        return self._old_sources[path]
+
+    def _parse(self, path: str, data: bytes | None, *, is_old: bool) -> Source | None:
+        if data is None or len(data) > MOST_FILE_BYTES:
+            self.too_large.add(path)
+            return None
+        self.work += len(data)
+        outline = read_outline(path, data)
+        return Source(outline, is_old=is_old) if isinstance(outline, SyntaxOutline) else None

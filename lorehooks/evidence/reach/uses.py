@@ -1,0 +1,185 @@
+"""Finding the direct uses of symbols: `git grep` names the files, and a reader says what each mention means."""
+
+import posixpath
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from lorehooks.code.references.go import GoReader
+from lorehooks.code.references.javascript import JavaScriptReader
+from lorehooks.code.references.project import Project
+from lorehooks.code.references.python import PythonReader
+from lorehooks.code.references.reader import Reader
+from lorehooks.code.references.source import Source
+from lorehooks.code.references.values import Definition, Meaning
+from lorehooks.evidence.reach.by_name import declarations_of, mentions_by_name
+from lorehooks.evidence.reach.files import GO, JAVASCRIPT, PYTHON, family_of, files_with
+from lorehooks.evidence.reach.model import Symbol
+
+MOST_SYMBOLS = 300  # in one pass of `git grep`
+
+
+class _Needle(NamedTuple):
+    """A word by which files may know a symbol."""
+
+    symbol: Symbol
+    word: str
+
+
+class Uses:
+    def __init__(self, project: Project) -> None:
+        self.users: dict[Symbol, dict[Symbol, int]] = {}  # who uses each symbol, and on which line first
+        self.cut_short: set[Symbol] = set()
+        self.ambiguous: set[Symbol] = set()  # known by name alone, and that has several declarations
+        self.unread: set[Symbol] = set()  # a file that may use it is too large
+        self._project = project
+        self._readers = {PYTHON: PythonReader(project), JAVASCRIPT: JavaScriptReader(project), GO: GoReader(project)}
+        self._files: dict[str, set[str]] = {}  # those that have each word
+        self._endings: set[str] = set()
+        self._needles: dict[_Needle, bool] = {}  # and whether each has been searched for
+
+    def reader(self, symbol: Symbol) -> Reader | None:
+        return self._readers.get(family_of(symbol.path))
+
+    def want(self, symbols: Iterable[Symbol]) -> None:
+        """Have the next `search` look for these."""
+        for symbol in symbols:
+            if symbol.name and symbol not in self.users:
+                self.users[symbol] = {}
+                self._endings.update(family_of(symbol.path))
+                for word in self._words(symbol):
+                    self._needles.setdefault(_Needle(symbol, word), False)
+
+    def _words(self, symbol: Symbol) -> list[str]:
+        reader, word = self.reader(symbol), symbol.name[-1]
+        if reader is None:
+            return [word]
+        if word == reader.constructor and len(symbol.name) > 1:
+            owner = symbol.name[:-1]
+            return [owner[-1], *reader.other_words(symbol.path, owner), word]
+        return [word, *reader.other_words(symbol.path, symbol.name)]
+
+    @property
+    def waiting(self) -> list[_Needle]:
+        """A search may add more, when it finds a symbol exported under another name."""
+        return [needle for needle, is_done in self._needles.items() if not is_done]
+
+    @property
+    def incomplete(self) -> set[Symbol]:
+        return self.cut_short | self.ambiguous | self.unread
+
+    def give_up(self) -> None:
+        self.cut_short.update(needle.symbol for needle in self.waiting)
+
+    def search(self, most_work: int) -> None:
+        """Search until the project's work comes to `most_work`, each symbol's likeliest files first."""
+        needles = self.waiting
+        self._needles.update(dict.fromkeys(needles, True))
+        first = set(list(dict.fromkeys(needle.symbol for needle in needles))[:MOST_SYMBOLS])
+        self.cut_short.update(needle.symbol for needle in needles if needle.symbol not in first)
+        needles = [needle for needle in needles if needle.symbol in first]
+        words = {word for symbol, known_as in needles for word in (known_as, *symbol.name[-2:-1])}
+        self._files |= files_with(self._project.after, words - self._files.keys(), sorted(self._endings))
+        queues = [[(needle, path) for path in self._likeliest_first(needle)] for needle in needles]
+        for needle, path in filter(None, (turn for turns in zip_longest(*queues) for turn in turns)):
+            self._visit(needle, path, most_work)
+        for symbol in first & self.incomplete:
+            if self.reader(symbol) is None:  # a file that was not read may declare the name too
+                self.users[symbol].clear()
+
+    def _likeliest_first(self, needle: _Needle) -> list[str]:
+        (home, name), word = needle
+        family, folders = family_of(home), home.split("/")
+        with_owner = self._files[name[-2]] if len(name) > 1 else set()
+
+        def distance(path: str) -> tuple[bool, bool, int, str]:
+            shared = posixpath.commonprefix([folders, path.split("/")])
+            return path != home, path not in with_owner, -len(shared), path
+
+        return sorted((path for path in self._files[word] if path.endswith(family)), key=distance)
+
+    def _visit(self, needle: _Needle, path: str, most_work: int) -> None:
+        symbol, word = needle
+        project, reader = self._project, self.reader(symbol)
+        if symbol in self.ambiguous or path not in project.files:
+            return
+        if project.work > most_work:
+            self.cut_short.add(symbol)
+            return
+        if reader and path != symbol.path and project.read(path) and not reader.may_use(path, *symbol, word):
+            return
+        source = project.source(path)
+        if source is None:
+            self.unread.add(symbol)
+        elif reader is None:
+            self._match_by_name(symbol, source)
+        else:
+            self._resolve(reader, symbol, word, source, most_work)
+
+    def _match_by_name(self, symbol: Symbol, source: Source) -> None:
+        path = source.path
+        if any(Symbol(path, name) != symbol for name in declarations_of(source, symbol.name[-1])):
+            self.ambiguous.add(symbol)
+        home = self._declaring(symbol)
+        is_field = home is not None and home.outline.kind(symbol.name) == "field"
+        for node in mentions_by_name(source, symbol.name[-1], is_field=is_field, is_home=path == symbol.path):
+            self._record(symbol, source, node)
+
+    def _resolve(self, reader: Reader, symbol: Symbol, first_word: str, source: Source, most_work: int) -> None:
+        words, imports = [first_word], []
+        is_constructor = symbol.name[-1] == reader.constructor
+        imported = Symbol(symbol.path, symbol.name[:-1]) if is_constructor else symbol
+        for word in words:  # which grows by the file's aliases
+            for node in reader.mentions(source, word):
+                if self._project.work > most_work:
+                    self.cut_short.add(symbol)
+                    return
+                if not reader.is_import(node):
+                    if self._is_use(reader, symbol, source, node):
+                        self._record(symbol, source, node)
+                elif self._is(reader, reader.meaning(source, node), imported):
+                    imports.append(node)
+                    for alias, is_exported in reader.aliases(source, node):
+                        words += [alias] if alias not in words else []
+                        if is_exported:
+                            self._needles.setdefault(_Needle(symbol, alias), False)
+        # To import what is gone is an error in itself.
+        if imports and self._is_removed(imported) and all(user.path != source.path for user in self.users[symbol]):
+            self._record(symbol, source, imports[0])
+
+    def _is_use(self, reader: Reader, symbol: Symbol, source: Source, node: Node) -> bool:
+        if source.path == symbol.path and source.name_at(node) == symbol.name:
+            return False
+        return any(self._is(reader, meaning, symbol, but=node) for meaning in _meanings(reader, symbol, source, node))
+
+    def _is(self, reader: Reader, meaning: Meaning, symbol: Symbol, but: Node | None = None) -> bool:
+        home = self._declaring(symbol)
+        if not isinstance(meaning, Definition) or home is None or meaning.at == but:
+            return False
+        source, at = meaning
+        is_method = len(symbol.name) > 1 and not home.is_old and home.outline.kind(symbol.name) == "method"
+        if is_method and meaning in (reader.implemented(home, home.outline.main(symbol.name)[0].at) or ()):
+            return True
+        is_home = source.is_old == home.is_old and reader.home(source) == reader.home(home)
+        return is_home and source.name_at(at) == symbol.name
+
+    def _is_removed(self, symbol: Symbol) -> bool:
+        return symbol.name in self._project.removed.get(symbol.path, ())
+
+    def _declaring(self, symbol: Symbol) -> Source | None:
+        read = self._project.old_source if self._is_removed(symbol) else self._project.source
+        source = read(symbol.path)
+        return source if source and symbol.name in source.outline.declarations else None
+
+    def _record(self, symbol: Symbol, source: Source, node: Node) -> None:
+        user, line = Symbol(source.path, source.holder(node)), node.start_point[0] + 1
+        if user != symbol:
+            self.users[symbol][user] = min(line, self.users[symbol].get(user, line))
+
+
+def _meanings(reader: Reader, symbol: Symbol, source: Source, node: Node) -> Iterator[Meaning]:
+    yield from reader.meanings(source, node)
+    if symbol.name[-1] == reader.constructor:
+        yield reader.constructed(source, node)
