@@ -7,18 +7,10 @@ from tree_sitter import Node
 
 from lorehooks.base.model import Name
 from lorehooks.code.references.go_packages import GoPackages, package_of
+from lorehooks.code.references.nodes import ancestors, children, field, first_child, nearest, spelling, type_of
 from lorehooks.code.references.project import Project
 from lorehooks.code.references.reader import Binding, Reader, step
-from lorehooks.code.references.source import (
-    Source,
-    ancestors,
-    children,
-    field,
-    first_child,
-    nearest,
-    spelling,
-    type_of,
-)
+from lorehooks.code.references.source import Source
 from lorehooks.code.references.values import (
     Collection,
     Definition,
@@ -116,7 +108,7 @@ class GoReader(Reader):
 
     @step
     def _package(self, source: Source) -> str:
-        return package_of(source.outline.text)
+        return package_of(source.text)
 
     @step
     def _imports(self, source: Source, name: str) -> Module | None:

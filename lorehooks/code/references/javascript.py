@@ -11,9 +11,10 @@ from lorehooks.code.references import javascript_scopes
 from lorehooks.code.references.javascript_modules import JavaScriptModules
 from lorehooks.code.references.javascript_scopes import IMPORTED, ONLY_TYPES, Exports, required, specifier
 from lorehooks.code.references.javascript_types import JavaScriptTypes
+from lorehooks.code.references.nodes import children, field, first_child, nearest, spelling, type_of
 from lorehooks.code.references.project import Project
 from lorehooks.code.references.reader import Alias, Binding, step
-from lorehooks.code.references.source import Source, children, field, first_child, nearest, spelling, type_of
+from lorehooks.code.references.source import Source
 from lorehooks.code.references.values import Definition, Meaning, Module
 
 _JSX_TAGS = ("jsx_opening_element", "jsx_closing_element", "jsx_self_closing_element")

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from lorehooks.code.references.nodes import children, field, first_child, nearest, spelling, type_of
 from lorehooks.code.references.reader import Binding
-from lorehooks.code.references.source import children, field, first_child, nearest, spelling, type_of
 
 CLASSES = ("class_declaration", "abstract_class_declaration", "class")
 FUNCTIONS = (

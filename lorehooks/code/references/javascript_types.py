@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from lorehooks.base.model import Name
 from lorehooks.code.references.javascript_scopes import (
     CLASSES,
     FUNCTIONS,
@@ -14,17 +15,9 @@ from lorehooks.code.references.javascript_scopes import (
     SIGNATURES,
     required,
 )
+from lorehooks.code.references.nodes import ancestors, children, field, first_child, nearest, spelling, type_of
 from lorehooks.code.references.reader import Reader, step
-from lorehooks.code.references.source import (
-    Source,
-    ancestors,
-    children,
-    field,
-    first_child,
-    nearest,
-    spelling,
-    type_of,
-)
+from lorehooks.code.references.source import Source
 from lorehooks.code.references.values import (
     Collection,
     Definition,
@@ -102,12 +95,8 @@ class JavaScriptTypes(Reader):
         if not any(target and target == field(target.parent, "left") for target in targets):
             return None
         own = field(owner, "name") or field(owner.parent, "name") or field(field(owner.parent, "left"), "property")
-        qualified = (*((source.name_at(own) if own else None) or (spelling(own),)), name)
-        return (
-            Definition(source, source.outline.main(qualified)[0].at)
-            if qualified in source.outline.declarations
-            else None
-        )
+        declaration = source.declared((*((source.name_at(own) if own else None) or (spelling(own),)), name))
+        return Definition(source, declaration.at) if declaration else None
 
     @step
     def _bases(self, source: Source, owner: Node) -> Value:
@@ -123,14 +112,15 @@ class JavaScriptTypes(Reader):
         return joined(bases)
 
     @step
-    def implemented(self, source: Source, at: Node) -> list[Definition]:
-        owner = at.parent.parent.parent if at.parent and at.parent.parent else None
-        if not owner or owner.type not in CLASSES:
+    def implemented(self, source: Source, name: Name) -> list[Definition]:
+        method = source.declared(name)
+        owner = nearest(method.at, *CLASSES) if method and method.kind == "method" else None
+        if not owner:
             return []
         heritage = (clause for each in children(owner) if each.type == "class_heritage" for clause in children(each))
         interfaces = (each for clause in heritage if clause.type == "implements_clause" for each in children(clause))
         parents = (self._bases(source, owner), *(self._typed(source, each) for each in interfaces))
-        members = (self.member(parent, spelling(at)) for parent in parents)
+        members = (self.member(parent, name[-1]) for parent in parents)
         return [each for each in members if isinstance(each, Definition) and type_of(each.at.parent) in _BODILESS]
 
     # Values

@@ -4,14 +4,13 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from lorehooks.base.model import Name
+from lorehooks.base.text import composed, plain_text
 from lorehooks.code.references.source import Source
-from lorehooks.code.registry import read_outline
-from lorehooks.code.syntax import SyntaxOutline
 from lorehooks.git.snapshot import FILE, Changes, Snapshot
 
-MOST_FILE_BYTES = 512 * 1024  # to parse
+MOST_FILE_BYTES = 1024 * 1024  # to parse
 _MOST_BYTES_READ = 8 * 1024 * 1024
-_READS_PER_PARSE = 25  # reading a file costs about this much less than parsing it
+_READS_PER_PARSE = 6  # reading a file costs about this much less than parsing it
 
 
 class Project:
@@ -21,7 +20,9 @@ class Project:
         self.deleted = {path for path, (old, new) in changes.items() if old and old.kind == FILE and not new}
         self.removed: dict[str, set[Name]] = {}  # the symbols that each file loses
         self.too_large: set[str] = set()  # the files that were wanted, and not parsed
-        self.work = 0  # in bytes parsed. Counted, not timed, so that a change gives the same result anywhere.
+        self.work = (
+            0  # parsing a byte is one unit. Counted, not timed, so that a change gives the same result anywhere.
+        )
         self._data: dict[str, bytes | None] = {}
         self._sources: dict[str, Source | None] = {}
         self._old_sources: dict[str, Source | None] = {}
@@ -64,6 +65,7 @@ class Project:
         if data is None or len(data) > MOST_FILE_BYTES:
             self.too_large.add(path)
             return None
-        self.work += len(data)
-        outline = read_outline(path, data)
-        return Source(outline, is_old=is_old) if isinstance(outline, SyntaxOutline) else None
+        return Source(path, composed(plain_text(data)), self.charge, is_old=is_old)
+
+    def charge(self, work: int) -> None:
+        self.work += work

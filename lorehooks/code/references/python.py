@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from lorehooks.base.model import Name
 from lorehooks.code.references import python_scopes
+from lorehooks.code.references.nodes import children, contains, field, first_child, nearest, spelling, type_of
 from lorehooks.code.references.project import Project
 from lorehooks.code.references.python_modules import PythonModules
 from lorehooks.code.references.python_scopes import (
@@ -21,7 +22,7 @@ from lorehooks.code.references.python_scopes import (
     statements,
 )
 from lorehooks.code.references.reader import Alias, Binding, Reader, step
-from lorehooks.code.references.source import Source, children, contains, field, first_child, nearest, spelling, type_of
+from lorehooks.code.references.source import Source
 from lorehooks.code.references.values import (
     Collection,
     Definition,

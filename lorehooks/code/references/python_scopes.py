@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from lorehooks.code.references.nodes import ancestors, children, field, first_child, type_of
 from lorehooks.code.references.reader import Binding
-from lorehooks.code.references.source import Source, ancestors, children, field, first_child, type_of
+from lorehooks.code.references.source import Source
 
 DEFINITIONS = ("function_definition", "class_definition")
 IMPORTS = ("import_statement", "import_from_statement")

@@ -9,12 +9,13 @@ from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 from tree_sitter import Node
 
 from lorehooks.base.model import Name
+from lorehooks.code.references.nodes import ancestors, spelling
 from lorehooks.code.references.project import Project
-from lorehooks.code.references.source import Source, ancestors, spelling
+from lorehooks.code.references.source import Source
 from lorehooks.code.references.values import Definition, Meaning, Value, parts_of
 
 _DEEPEST = 60  # steps of inference, well within Python's own limit on recursion
-_WORK_PER_STEP = 30
+_WORK_PER_STEP = 100
 
 R = TypeVar("R", bound="Reader")
 P = ParamSpec("P")
@@ -103,7 +104,7 @@ class Reader(ABC):
         """The constructor that runs, if this token names a class that is being called."""
         return None
 
-    def implemented(self, source: Source, at: Node) -> list[Definition] | None:
+    def implemented(self, source: Source, name: Name) -> list[Definition] | None:
         """The members of interfaces and the abstract members through which this method can be called."""
         return None
 
@@ -152,7 +153,8 @@ class Reader(ABC):
     def removed(self, path: str, name: Name) -> Definition | None:
         """The declaration that the change took away. Asked last, so only a use that has nothing else finds it."""
         old = self.project.old_source(path) if name in self.project.removed.get(path, ()) else None
-        return Definition(old, old.outline.main(name)[0].at) if old else None
+        declaration = old.declared(name) if old else None
+        return Definition(old, declaration.at) if old and declaration else None
 
     def removed_member(self, source: Source, owner: Node, word: str) -> Definition | None:
         if source.path not in self.project.removed:

@@ -1,27 +1,76 @@
-"""One parsed file: where it has a name, and which of its symbols a place belongs to."""
+"""One parsed file: where it has a name, and which of its symbols a place belongs to.
 
+Listing declarations costs three times what parsing does, so it is done only for the statements that are asked about.
+"""
+
+import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from tree_sitter import Node
 
 from lorehooks.base.model import Name
-from lorehooks.code.grammar import code_in
-from lorehooks.code.outline import FUNCTIONS
-from lorehooks.code.syntax import SyntaxOutline
+from lorehooks.code.outline import FUNCTIONS, main_of
+from lorehooks.code.references.nodes import ancestors, contains, field, first_child, type_of
+from lorehooks.code.registry import read_outline
+from lorehooks.code.syntax import SyntaxOutline, load
+from lorehooks.code.walk import Declaration, walk
 
+Declarations = Mapping[Name, Sequence[Declaration]]
+
+# The languages in which a top-level statement can be read without the others.
+_TABLES = {".py": "python.PYTHON", ".go": "go.GO", ".ts": "typescript.TYPESCRIPT", ".tsx": "typescript.TSX"}
+_TABLES |= dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), "javascript.JAVASCRIPT")
 _PARTS_OF_A_TYPE = ("field", "enum member")
+_WORK_TO_LIST = 3  # for each byte
+
+
+class _Statement(NamedTuple):
+    declarations: Declarations
+    names: dict[Node, Name]  # by the token that declares each
+    holders: dict[Node, Name]  # by each one's code
 
 
 class Source:
-    def __init__(self, outline: SyntaxOutline, *, is_old: bool = False) -> None:
-        self.path = outline.path
-        self.outline = outline
-        self.root = outline._root
-        self.data = outline.text.encode()
+    def __init__(self, path: str, text: str, charge: Callable[[int], None], *, is_old: bool = False) -> None:
+        self.path = path
+        self.text = text
+        self.data = text.encode()
         self.is_old = is_old  # from before the change, and read only for what the change removes
+        self.charge = charge
         self._tokens: dict[str, list[Node]] = {}
+        self._statements: dict[Node, _Statement] = {}
+
+    @cached_property
+    def outline(self) -> SyntaxOutline:
+        self.charge(len(self.data) * (1 + _WORK_TO_LIST))
+        outline = read_outline(self.path, self.data)
+        assert isinstance(outline, SyntaxOutline)
+        return outline
+
+    @cached_property
+    def _clean_root(self) -> Node | None:
+        """The tree, if its statements can be read one by one. The outline makes more of a file that has errors."""
+        table = _TABLES.get(posixpath.splitext(self.path)[1])
+        if table is None:
+            return None
+        self.charge(len(self.data))
+        root = load(table)[1].parse(self.data).root_node
+        return None if root.has_error else root
+
+    @cached_property
+    def root(self) -> Node:
+        return self._clean_root or self.outline._root
+
+    def apart_from(self, other: "Source") -> "Source":
+        """This file without the top-level statements that another version has too."""
+        if not (self._clean_root and other._clean_root):
+            return self
+        shared = {statement.text for statement in other.root.children}
+        own = (statement.text or b"" for statement in self.root.children if statement.text not in shared)
+        return Source(self.path, b"\n".join(own).decode(), self.charge)
 
     def tokens(self, word: str) -> list[Node]:
         """The smallest node at each place where the text has this whole word, be it in a comment or a string."""
@@ -37,80 +86,62 @@ class Source:
         size = len(word.encode())
         return [node for node in self.tokens(word) if "identifier" in node.type and len(node.text or b"") == size]
 
-    @cached_property
-    def symbols(self) -> list[Name]:
-        """The declarations that other code can use: not those in a function, nor those that only carry a name."""
-        return [name for name in self.outline.declarations if self._is_symbol(name)]
-
-    def _is_symbol(self, name: Name) -> bool:
-        outline = self.outline
-        if outline.main(name)[0].weak:
-            return False
-        at = outline.main(name)[0].at
-        owners = (name[:size] for size in range(1, len(name)) if name[:size] in outline.declarations)
-        around = (each for owner in owners for each in outline.main(owner) if each.kind in FUNCTIONS)
-        return not any(contains(function.nodes[-1], at) for function in around)
-
-    @cached_property
-    def _names(self) -> dict[int, Name]:
-        """By where each is written. A local namesake of a symbol is not that symbol."""
-        outline = self.outline
-        return {each.at.start_byte: name for name in outline.declarations for each in outline.main(name)}
+    def declared(self, name: Name) -> Declaration | None:
+        parts = dict.fromkeys(map(self._part, self.tokens(name[-1])))
+        namesakes = [each for part in parts for each in self._read(part).declarations.get(name, ())]
+        return main_of(namesakes)[0] if namesakes else None
 
     def name_at(self, at: Node) -> Name | None:
         """The qualified name that is declared by this very token."""
-        return self._names.get(at.start_byte)
-
-    @cached_property
-    def _holders(self) -> dict[Node, Name]:
-        holders: dict[Node, Name] = {}
-        for name in self.symbols:
-            is_part = self.outline.kind(name) in _PARTS_OF_A_TYPE and name[:-1] in self.outline.declarations
-            if not is_part:
-                for declaration in self.outline.main(name):
-                    for node in declaration.nodes:
-                        holders.setdefault(node, name)
-        return holders
+        return self._read(self._part(at)).names.get(at)
 
     def holder(self, node: Node) -> Name:
         """The innermost symbol whose code has this node. A field counts as its type. Empty outside every symbol."""
-        return next((self._holders[each] for each in (node, *ancestors(node)) if each in self._holders), ())
+        holders = self._read(self._part(node)).holders
+        return next((holders[each] for each in (node, *ancestors(node)) if each in holders), ())
+
+    def _part(self, node: Node) -> Node:
+        """The top-level statement that has a node, or the whole file."""
+        return (self._clean_root and self.root.child_with_descendant(node)) or self.root
+
+    def _read(self, part: Node) -> _Statement:
+        if part not in self._statements:
+            self._statements[part] = _indexed(self._declarations(part))
+        return self._statements[part]
+
+    def _declarations(self, part: Node) -> Declarations:
+        if not self._clean_root:
+            return self.outline.declarations
+        if _is_test_suite(part):
+            return {}
+        self.charge((part.end_byte - part.start_byte) * _WORK_TO_LIST)
+        return walk(part, load(_TABLES[posixpath.splitext(self.path)[1]])[0])[0]
 
 
-def ancestors(node: Node) -> Iterator[Node]:
-    parent = node.parent
-    while parent:
-        yield parent
-        parent = parent.parent
+def symbols_among(declarations: Declarations) -> list[Name]:
+    """Those that other code can use: not those in a function, nor those that only carry a name."""
+
+    def is_local(declaration: Declaration) -> bool:
+        name = declaration.name
+        owners = (each for size in range(1, len(name)) for each in declarations.get(name[:size], ()))
+        return any(each.kind in FUNCTIONS and contains(each.nodes[-1], declaration.at) for each in owners)
+
+    firsts = (main_of(namesakes)[0] for namesakes in declarations.values())
+    return [each.name for each in firsts if not each.weak and not is_local(each)]
 
 
-def nearest(node: Node, *types: str) -> Node | None:
-    return next((each for each in ancestors(node) if each.type in types), None)
+def _indexed(declarations: Declarations) -> _Statement:
+    main = {name: main_of(namesakes) for name, namesakes in declarations.items()}
+    names = {each.at: name for name in main for each in main[name] if not each.weak or each.kind == "field"}
+    holders: dict[Node, Name] = {}
+    for name in symbols_among(declarations):
+        if main[name][0].kind not in _PARTS_OF_A_TYPE or name[:-1] not in declarations:
+            for node in (node for each in main[name] for node in each.nodes):
+                holders.setdefault(node, name)
+    return _Statement(declarations, names, holders)
 
 
-def contains(outer: Node, inner: Node) -> bool:
-    return outer.start_byte <= inner.start_byte and inner.end_byte <= outer.end_byte
-
-
-def field(node: Node | None, *names: str) -> Node | None:
-    """The child in the first of these fields that the node has."""
-    for name in names:
-        if node and (child := node.child_by_field_name(name)):
-            return child
-    return None
-
-
-def children(node: Node | None) -> list[Node]:
-    return code_in(node) if node else []
-
-
-def first_child(node: Node | None) -> Node | None:
-    return next(iter(children(node)), None)
-
-
-def type_of(node: Node | None) -> str:
-    return node.type if node else ""
-
-
-def spelling(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
+def _is_test_suite(statement: Node) -> bool:
+    """A call such as `describe("...", () => {...})` may be most of a file, and declares no symbol."""
+    call = first_child(statement) if statement.type == "expression_statement" else None
+    return type_of(first_child(field(call, "arguments"))) in ("string", "template_string")

@@ -5,7 +5,8 @@ import re
 from tree_sitter import Node
 
 from lorehooks.base.model import Name
-from lorehooks.code.references.source import Source, ancestors, field
+from lorehooks.code.references.nodes import ancestors, field
+from lorehooks.code.references.source import Source
 
 _NAMES = re.compile(r"identifier|^(?:constant|name|word|variable_name|instance_variable)$")
 _IMPORTS = ("import_declaration", "import", "use_declaration", "using_directive", "namespace_use_declaration")

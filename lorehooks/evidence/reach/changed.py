@@ -7,25 +7,32 @@ from tree_sitter import Node
 from lorehooks.base.model import Name
 from lorehooks.code.fingerprint import body_of
 from lorehooks.code.outline import FUNCTIONS, VALUES
-from lorehooks.code.references.source import Source, ancestors
+from lorehooks.code.references.nodes import ancestors
+from lorehooks.code.references.source import Source, symbols_among
 from lorehooks.code.syntax import SyntaxOutline
 from lorehooks.evidence.reach.files import is_test
 from lorehooks.evidence.reach.model import Changed, Symbol
 
+_WORK_TO_COMPARE = 2  # for each character
+
 
 def changed_symbols(old: Source, new: Source | None) -> Iterator[Changed]:
     """Layout and comments do not count. Nor is a class edited when only its methods are."""
-    was, symbols = old.outline, set(old.symbols)
+    was, now = (old.apart_from(new).outline, new.apart_from(old).outline) if new else (old.outline, None)
+    if now:
+        old.charge((len(was.text) + len(now.text)) * _WORK_TO_COMPARE)
+    symbols = set(symbols_among(was.declarations))
     for name in was.declarations:
         is_attribute = was.is_weak(name) and was.kind(name) == "field" and name[:-1] in symbols  # `self.x = 1`
         if name not in symbols and not is_attribute:
             continue
-        if new and new.outline.still_declares(name, was):
-            if is_attribute or not _is_edited(name, was, new.outline):
+        if now and now.still_declares(name, was):
+            if is_attribute or not _is_edited(name, was, now):
                 continue
             is_removed = False
         else:
-            is_removed = not (new and new.outline.has_error and was.is_hidden_in(new.outline, name))
+            overload = new.declared(name) if new else None
+            is_removed = not (overload and not overload.weak) and not (now and was.is_hidden_in(now, name))
         symbol = Symbol(old.path, name)
         yield Changed(symbol, was.kind(name), is_removed, is_test(symbol))
 

@@ -8,7 +8,7 @@ from lorehooks.evidence.reach.model import Changed, Dependent, Reach, Symbol
 from lorehooks.evidence.reach.uses import Uses
 from lorehooks.git.snapshot import FILE, Changes, Snapshot
 
-MOST_WORK = 3_000_000  # see `Project.work`
+MOST_WORK = 12_000_000  # see `Project.work`
 # What each stage may bring the work to, as a share, so that the next has some left.
 _FOR_CHANGED_FILES, _FOR_DEPTH_ONE = 0.5, 0.8
 _MOST_PASSES = 4  # one for each depth, and more to follow what is exported under another name
@@ -88,7 +88,7 @@ def _left_out(changed: list[Changed], uses: Uses, unread: int, too_large: int) -
     if unread:
         parts.append(f"{counted(unread, 'changed file')}, past the limit on code to read")
     if too_large:
-        parts.append(f"{counted(too_large, 'file')} over {MOST_FILE_BYTES // 1024} KiB")
+        parts.append(f"{counted(too_large, 'file')} over {MOST_FILE_BYTES >> 20} MiB")
     if number := affected(uses.cut_short):
         parts.append(f"possible dependents of {counted(number, 'symbol')}, past the limit on code to read")
     if number := affected(uses.ambiguous):

@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Iterable, Iterator
-from itertools import zip_longest
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -19,6 +18,8 @@ from lorehooks.evidence.reach.files import GO, JAVASCRIPT, PYTHON, family_of, fi
 from lorehooks.evidence.reach.model import Symbol
 
 MOST_SYMBOLS = 300  # in one pass of `git grep`
+_WORK_TO_GREP = 400  # for each file
+_MOST_WORK_TO_GREP = 2_500_000  # so that the largest repositories still have room for the files that it finds
 
 
 class _Needle(NamedTuple):
@@ -26,6 +27,15 @@ class _Needle(NamedTuple):
 
     symbol: Symbol
     word: str
+
+
+class _Visit(NamedTuple):
+    """Sorted, these let symbols take turns, so that a common name cannot use up the limit for the others."""
+
+    is_long_shot: bool  # the file has a member's name, but not its owner's
+    turn: int
+    needle: _Needle
+    path: str
 
 
 class Uses:
@@ -81,24 +91,31 @@ class Uses:
         self.cut_short.update(needle.symbol for needle in needles if needle.symbol not in first)
         needles = [needle for needle in needles if needle.symbol in first]
         words = {word for symbol, known_as in needles for word in (known_as, *symbol.name[-2:-1])}
-        self._files |= files_with(self._project.after, words - self._files.keys(), sorted(self._endings))
-        queues = [[(needle, path) for path in self._likeliest_first(needle)] for needle in needles]
-        for needle, path in filter(None, (turn for turns in zip_longest(*queues) for turn in turns)):
+        self._grep(words - self._files.keys())
+        for _, _, needle, path in sorted(visit for needle in needles for visit in self._visits(needle)):
             self._visit(needle, path, most_work)
         for symbol in first & self.incomplete:
             if self.reader(symbol) is None:  # a file that was not read may declare the name too
                 self.users[symbol].clear()
 
-    def _likeliest_first(self, needle: _Needle) -> list[str]:
+    def _grep(self, words: set[str]) -> None:
+        if words:
+            endings = tuple(sorted(self._endings))
+            searched = sum(path.endswith(endings) for path in self._project.files)
+            self._project.charge(min(searched * _WORK_TO_GREP, _MOST_WORK_TO_GREP))
+            self._files |= files_with(self._project.after, words, endings)
+
+    def _visits(self, needle: _Needle) -> Iterator[_Visit]:
         (home, name), word = needle
         family, folders = family_of(home), home.split("/")
-        with_owner = self._files[name[-2]] if len(name) > 1 else set()
+        paths = [path for path in self._files[word] if path.endswith(family)]
+        likely = {home, *(self._files[name[-2]] if len(name) > 1 else paths)}
 
-        def distance(path: str) -> tuple[bool, bool, int, str]:
-            shared = posixpath.commonprefix([folders, path.split("/")])
-            return path != home, path not in with_owner, -len(shared), path
+        def distance(path: str) -> tuple[bool, int, str]:
+            return path not in likely, -len(posixpath.commonprefix([folders, path.split("/")])), path
 
-        return sorted((path for path in self._files[word] if path.endswith(family)), key=distance)
+        for turn, path in enumerate(sorted(paths, key=distance)):
+            yield _Visit(path not in likely, turn, needle, path)
 
     def _visit(self, needle: _Needle, path: str, most_work: int) -> None:
         symbol, word = needle
@@ -122,8 +139,9 @@ class Uses:
         path = source.path
         if any(Symbol(path, name) != symbol for name in declarations_of(source, symbol.name[-1])):
             self.ambiguous.add(symbol)
-        home = self._declaring(symbol)
-        is_field = home is not None and home.outline.kind(symbol.name) == "field"
+        home = self._home(symbol)
+        declaration = home.declared(symbol.name) if home else None
+        is_field = declaration is not None and declaration.kind == "field"
         for node in mentions_by_name(source, symbol.name[-1], is_field=is_field, is_home=path == symbol.path):
             self._record(symbol, source, node)
 
@@ -155,23 +173,20 @@ class Uses:
         return any(self._is(reader, meaning, symbol, but=node) for meaning in _meanings(reader, symbol, source, node))
 
     def _is(self, reader: Reader, meaning: Meaning, symbol: Symbol, but: Node | None = None) -> bool:
-        home = self._declaring(symbol)
+        home = self._home(symbol)
         if not isinstance(meaning, Definition) or home is None or meaning.at == but:
             return False
         source, at = meaning
-        is_method = len(symbol.name) > 1 and not home.is_old and home.outline.kind(symbol.name) == "method"
-        if is_method and meaning in (reader.implemented(home, home.outline.main(symbol.name)[0].at) or ()):
-            return True
         is_home = source.is_old == home.is_old and reader.home(source) == reader.home(home)
-        return is_home and source.name_at(at) == symbol.name
+        if is_home and source.name_at(at) == symbol.name:
+            return True
+        return len(symbol.name) > 1 and not home.is_old and meaning in (reader.implemented(home, symbol.name) or ())
 
     def _is_removed(self, symbol: Symbol) -> bool:
         return symbol.name in self._project.removed.get(symbol.path, ())
 
-    def _declaring(self, symbol: Symbol) -> Source | None:
-        read = self._project.old_source if self._is_removed(symbol) else self._project.source
-        source = read(symbol.path)
-        return source if source and symbol.name in source.outline.declarations else None
+    def _home(self, symbol: Symbol) -> Source | None:
+        return (self._project.old_source if self._is_removed(symbol) else self._project.source)(symbol.path)
 
     def _record(self, symbol: Symbol, source: Source, node: Node) -> None:
         user, line = Symbol(source.path, source.holder(node)), node.start_point[0] + 1
