@@ -21,7 +21,7 @@ class Project:
         self.removed: dict[str, set[Name]] = {}  # the symbols that each file loses
         self.too_large: set[str] = set()  # the files that were wanted, and not parsed
         self.work = (
-            0  # parsing a byte is one unit. Counted, not timed, so that a change gives the same result anywhere.
+            0  # parsing a byte is one unit. Counted, not timed, so that any machine gives the same result.
         )
         self._data: dict[str, bytes | None] = {}
         self._sources: dict[str, Source | None] = {}

@@ -92,8 +92,8 @@ class Uses:
         needles = [needle for needle in needles if needle.symbol in first]
         words = {word for symbol, known_as in needles for word in (known_as, *symbol.name[-2:-1])}
         self._grep(words - self._files.keys())
-        for _, _, needle, path in sorted(visit for needle in needles for visit in self._visits(needle)):
-            self._visit(needle, path, most_work)
+        for visit in sorted(visit for needle in needles for visit in self._visits(needle)):
+            self._visit(visit.needle, visit.path, most_work)
         for symbol in first & self.incomplete:
             if self.reader(symbol) is None:  # a file that was not read may declare the name too
                 self.users[symbol].clear()
