@@ -1,6 +1,7 @@
 """The learnings that an agent is told at each event. They are worded as facts: orders can trip injection defences."""
 
 import os
+from collections.abc import Iterator
 
 from lorehooks.base.errors import LoreError
 from lorehooks.base.model import Touch
@@ -18,9 +19,9 @@ _MOST_FOR_A_PROMPT = 3
 _MOST_CHECKOUTS = 4
 
 
-def advice(event: AgentEvent, conversation: Conversation, room: Room) -> str:
-    """Each file is judged in its own checkout, which need not be the one that the agent is in."""
-    here, parts = _root_of(event.folder), []
+def advice(event: AgentEvent, conversation: Conversation, room: Room) -> Iterator[str]:
+    """Paragraphs. Each file is judged in its own checkout, which need not be the one that the agent is in."""
+    here = _root_of(event.folder)
     for root, files in list(_files_by_checkout(event, conversation).items())[:_MOST_CHECKOUTS]:
         try:
             repo = Repo(root)
@@ -33,10 +34,9 @@ def advice(event: AgentEvent, conversation: Conversation, room: Room) -> str:
                 continue
             paths = [composed(repo.prefix + os.path.relpath(file, root).replace(os.sep, "/")) for file in files]
             with Delivery(checkout, conversation, room, may_be_dropped=event.may_drop_reply) as delivery:
-                texts = list(filter(None, _in_checkout(event, checkout, delivery, paths, is_here=root == here)))
-        if texts:
-            parts += [label, *texts]
-    return "\n\n".join(filter(None, parts))
+                for text in filter(None, _in_checkout(event, checkout, delivery, paths, is_here=root == here)):
+                    yield f"{label}\n\n{text}" if label else text
+                    label = ""
 
 
 def _files_by_checkout(event: AgentEvent, conversation: Conversation) -> dict[str, list[str]]:
@@ -64,28 +64,26 @@ def _root_of(path: str) -> str | None:
 
 def _in_checkout(
     event: AgentEvent, checkout: Checkout, delivery: Delivery, paths: list[str], *, is_here: bool
-) -> list[str]:
+) -> Iterator[str]:
     if event.kind == "stop":
-        return [delivery.unsettled()]
-    if event.kind == "after_compaction":
-        return [delivery.removals_again(), delivery.overview() if is_here else ""]
-    if event.kind in STARTS:
-        delivery.inherit_losses()
-        return [delivery.removals_again(), delivery.overview()]
-    lore, parts = checkout.lore, []
-    if event.kind == "shell":
-        parts.append(delivery.breakage(None, event.text))
-    paths = [path for path in paths if lore.touched_paths([path, *ancestors(path), "."])]
-    if paths:
-        if event.kind == "edit":
-            parts.append(delivery.breakage(paths))
-        from lorehooks.search.recall import learnings_on  # most files have no learning, and do not get here
+        yield delivery.unsettled()
+    elif event.kind in STARTS:
+        if event.kind != "after_compaction":
+            delivery.inherit_losses()
+        yield delivery.removals_again()
+        if is_here:
+            yield delivery.overview()
+    elif event.kind == "shell":
+        yield from delivery.breakage(None, event.text)
+    elif event.kind == "edit":
+        yield from delivery.breakage(paths)
+    for path in paths:
+        if checkout.lore.touched_paths([path, *ancestors(path), "."]):
+            from lorehooks.search.recall import learnings_on  # most files have no learning, and do not get here
 
-        parts += [delivery.learnings_on(path, learnings_on(checkout, Touch(path, path))) for path in paths]
+            yield delivery.learnings_on(path, learnings_on(checkout, Touch(path, path)))
     if event.kind == "prompt" and is_here:
         from lorehooks.search.ask import strong_matches  # no other event needs the search index
 
-        matches = strong_matches(lore, event.text, _MOST_FOR_A_PROMPT)
-        heading = "This team's learnings that may bear on the prompt:"
-        parts.append(delivery.learnings(heading, matches, "lorehooks ask WORDS"))
-    return parts
+        matches = strong_matches(checkout.lore, event.text, _MOST_FOR_A_PROMPT)
+        yield delivery.learnings("This team's learnings that may bear on the prompt:", matches, "lorehooks ask WORDS")

@@ -1,7 +1,7 @@
 """Send each learning once per conversation, within the hook's size limit."""
 
 import shlex
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from lorehooks.base.model import Learning
@@ -64,7 +64,7 @@ class Delivery:
         conversation.claim("started", [""])
         conversation.claim("inherited", [key for key in self._losses() if not conversation.has("caused", key)])
 
-    def breakage(self, paths: Collection[str] | None, command: str = "") -> str:
+    def breakage(self, paths: Collection[str] | None, command: str = "") -> Iterator[str]:
         """What an edit of these paths has just broken; with None, what a shell command has.
 
         Every check that follows a change is listed here.
@@ -74,8 +74,8 @@ class Delivery:
             above = [folder for path in paths for folder in ancestors(path)]
             touched = self._workspace.lore.touched_paths([*paths, *above], paths)
             self._workspace.tree.expect(list(touched.intersection(paths)))
-        parts = [self._new_removals(touched, command)]
-        return "\n\n".join(filter(None, parts))
+        if touched is None or touched:
+            yield self._new_removals(touched, command)
 
     def _new_removals(self, touched: Collection[str] | None, command: str) -> str:
         losses = self._losses(touched)

@@ -106,11 +106,13 @@ def _start(event: AgentEvent, conversation: Conversation, room: Room) -> list[st
 
 
 def _advice(event: AgentEvent, conversation: Conversation, room: Room) -> str:
+    paragraphs: list[str] = []
     with _failing_open():
         from lorehooks.integrations.agents.advice import advice
 
-        return advice(event, conversation, room)
-    return ""
+        # Those before a failure are kept, as they have been recorded as told.
+        paragraphs.extend(advice(event, conversation, room))
+    return "\n\n".join(paragraphs)
 
 
 def _arm_reminder(event: AgentEvent) -> None:

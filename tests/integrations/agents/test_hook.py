@@ -18,7 +18,7 @@ REMOVED = "no longer in the working tree"
 
 def in_process(kind, repo, **fields):
     event = AgentEvent(kind, str(repo.root), **fields)
-    return advice(event, Conversation(event), Room())
+    return "".join(advice(event, Conversation(event), Room()))
 
 
 @pytest.mark.parametrize("tool", ["Read", "Edit", "Write", "MultiEdit"])
