@@ -27,23 +27,23 @@ class Checkout(Workspace):
         self.lore = self._lore()
 
     def _lore(self) -> Lore:
-        cache, key = Cache(self.repo.git_dir, "checkout"), str(self.repo.head)
+        cache, key = Cache(self.repo.git_dir, "checkout"), f"at {self.repo.head}"
         saved = cache.get(key)
         settings = Settings(*saved[1]) if saved else commit_lore(self.head).settings
         # Taken before the files are read, so that an edit in between is seen next time.
         stamp = _learnings_stamp(self.repo, settings)
         if saved and saved[0] == stamp:
             added: Rows
-            _, _, paths, live, added, dropped = saved
+            _, _, paths, live, globs, added, dropped = saved
 
             def rows() -> Rows:
                 return {file: row for file, row in commit_lore(self.head).rows.items() if file not in dropped} | added
 
-            return Lore(self.tree, settings, (), rows, Summary(paths.split("\0") if paths else [], (), live))
+            return Lore(self.tree, settings, (), rows, Summary(paths.split("\0") if paths else [], (), live, globs))
         lore, committed = working_lore(self.tree), commit_lore(self.head).rows
         if lore.rows or committed:  # a repository that does not use lorehooks gets no file
             added = {file: row for file, row in lore.rows.items() if committed.get(file) != row}
-            summary = "\0".join(lore.summary.paths), lore.summary.live
+            summary = "\0".join(lore.summary.paths), lore.summary.live, lore.globs
             cache.put(key, (stamp, tuple(lore.settings), *summary, added, committed.keys() - lore.rows.keys()))
         return lore
 

@@ -22,6 +22,10 @@ _REMOVED = (
     "until each learning has a successor that says what is true now, or is retired (`--retire REASON`). "
     "Where the code only moved, `lorehooks fix` re-points the learning."
 )
+_OUTDATED = (
+    "Code has changed under this team's learnings, which are now probably out of date. This blocks no commit. "
+    "Where the change is meant, a successor says what is true now."
+)
 
 
 class Delivery:
@@ -63,19 +67,22 @@ class Delivery:
         conversation = self._conversation
         conversation.claim("started", [""])
         conversation.claim("inherited", [key for key in self._losses() if not conversation.has("caused", key)])
+        self._watch.take_edited(None)
 
     def breakage(self, paths: Collection[str] | None, command: str = "") -> Iterator[str]:
         """What an edit of these paths has just broken; with None, what a shell command has.
 
         Every check that follows a change is listed here.
         """
-        touched = None
+        touched, edited = None, set()
         if paths is not None:
             above = [folder for path in paths for folder in ancestors(path)]
-            touched = self._workspace.lore.touched_paths([*paths, *above], paths)
-            self._workspace.tree.expect(list(touched.intersection(paths)))
+            touched = self._workspace.lore.touched_paths([*paths, *above, "."], paths)
+            edited = touched.intersection(paths)
+            self._workspace.tree.expect(list(edited))
         if touched is None or touched:
             yield self._new_removals(touched, command)
+            yield self._lost_terms(edited | self._watch.take_edited(touched))
 
     def _new_removals(self, touched: Collection[str] | None, command: str) -> str:
         losses = self._losses(touched)
@@ -84,6 +91,23 @@ class Delivery:
         self._conversation.claim("caused", losses)
         self._conversation.claim("checkout", [self._workspace.repo.root])
         return self._removal_text([losses[key] for key in self._conversation.claim("told", losses)], command)
+
+    def _lost_terms(self, paths: set[str]) -> str:
+        if not paths or self._workspace.lore.settings.notes == "off":
+            return ""
+        from lorehooks.integrations.agents.lost_terms import with_lost_terms  # most commands edit no named file
+
+        lines = [_OUTDATED]
+        for verdict in with_lost_terms(self._workspace, sorted(paths)[:_MOST_LISTED]):
+            from lorehooks.integrations.agents.formatting import lost_terms_line
+
+            keys = [f"{self._key(verdict.learning)} {loss.text}" for loss in verdict.fate.lost]
+            line = lost_terms_line(verdict)
+            is_new = not all(self._conversation.has("told", key) for key in keys)
+            has_room = is_new and self._room.take(line if lines[1:] else f"{_OUTDATED}\n\n{line}")
+            if has_room and self._conversation.claim("told", keys):
+                lines.append(line)
+        return "\n\n".join(lines) if lines[1:] else ""
 
     def removals_again(self) -> str:
         """The unsettled removals, for an agent that has forgotten them."""

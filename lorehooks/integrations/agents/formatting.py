@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
+from lorehooks.base.commands import successor_command
+from lorehooks.base.model import Verdict
 from lorehooks.base.text import printable, shortened, size
 from lorehooks.reports.listing import learning_lines, stale_mark
+from lorehooks.reports.wording import evidence
 from lorehooks.search.recall import Recalled
 
 _TITLE = 200
@@ -47,3 +50,14 @@ def _short(item: Recalled) -> str:
     line = f"{shortened(printable(item.learning.title), _TITLE)} ({printable(item.learning.id)})"
     mark = stale_mark(item, most=2, longest=_MARK_PART)
     return f"{line}\n  {printable(mark)}" if mark else line
+
+
+def lost_terms_line(verdict: Verdict) -> str:
+    """A learning whose code has lost some of its terms, the evidence, and the command for a successor."""
+    learning = verdict.learning
+    lines = [
+        f"{shortened(learning.title, _TITLE)} ({learning.id})",
+        f"  {shortened(verdict.touch.written, _MARK_PART, keep_end=True)}: {evidence(verdict)}",
+        f'  To update it: {successor_command(learning.id)} "<advice>"',
+    ]
+    return "\n".join(map(printable, lines))

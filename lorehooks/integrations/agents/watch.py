@@ -2,18 +2,21 @@
 
 Asking git what changed would look at every file of the checkout after every shell command. Instead, as in git's
 own index, a file's verdicts are kept until its `stat` differs. The gate never reads them.
+A glob, or a quote on a folder, has no one file. It keeps its verdict while its witness, a file that made it hold, does.
 """
 
 import os
 import time
 from collections.abc import Collection, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from lorehooks.base.errors import LoreError
+from lorehooks.base.globs import fixed_folder, is_glob, matching
 from lorehooks.base.model import Learning, Name, Touch
 from lorehooks.base.touches import leaves_repository
-from lorehooks.evidence.probe import Prober
+from lorehooks.evidence.probe import Presence, Prober
 from lorehooks.git.cache import Cache
 from lorehooks.git.snapshot import Commit, ancestors
 from lorehooks.integrations.agents.checkout import ABSENT, stamp_of
@@ -21,7 +24,7 @@ from lorehooks.workspace.audit import Workspace
 
 Target = tuple[str, Name]
 
-_KEY = "disk"
+_KEY = "files"
 _MOST_PATHSPECS = 100
 _MOST_REFLOG_ENTRIES = 100
 # What is left to parse after this long waits for the next hook.
@@ -32,12 +35,14 @@ class Watch:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._cache = Cache(workspace.repo.git_dir, "watch")
-        saved: Any = self._cache.get(_KEY) or ({}, {}, set(), {}, None)
+        saved: Any = self._cache.get(_KEY) or ({}, {}, set(), {}, None, {}, set())
         self._stamps: dict[str, int] = saved[0]
         self._missing: dict[str, dict[Name, bool]] = saved[1]  # as last judged
         self._due: set[str] = saved[2]  # paths that have changed since
         self._lost: dict[Target, int] = saved[3]
         self._head: str | None = saved[4]  # at the last look at every path
+        self._witnesses: dict[str, list[str]] = saved[5]
+        self._edited: set[str] = saved[6]  # paths that have changed since `take_edited`
         self._commits = [Prober(Commit(workspace.repo, oid)) for oid in {self._head, workspace.repo.head} if oid]
         self._earlier_head = self._head
         self._deadline = time.monotonic() + _SECONDS
@@ -45,7 +50,15 @@ class Watch:
 
     def save(self) -> None:
         if self._is_changed:
-            self._cache.put(_KEY, (self._stamps, self._missing, self._due, self._lost, self._head))
+            saved = self._stamps, self._missing, self._due, self._lost, self._head, self._witnesses, self._edited
+            self._cache.put(_KEY, saved)
+
+    def take_edited(self, among: set[str] | None) -> set[str]:
+        """The paths that a look has found changed, each returned once."""
+        taken = set(self._edited) if among is None else self._edited & among
+        self._edited -= taken
+        self._is_changed |= bool(taken)
+        return taken
 
     def lost(self, paths: Collection[str] | None = None) -> dict[Target, int]:
         """What is missing, and held at an earlier look or in HEAD. Each loss has its own number."""
@@ -54,7 +67,11 @@ class Watch:
             self.lost()  # what the new HEAD brought must not later pass for an edit
         touched = self._workspace.lore.summary.paths if paths is None else paths
         new = self._look(touched)
-        self._due.update(self._differing(new) if paths is None else new)
+        unlike_head = self._differing(new) if paths is None else new
+        self._edited.update(unlike_head)
+        self._due.update(unlike_head)
+        # What has no witness any more may have come back in any file.
+        self._due.update(path for path, _ in self._lost if path in self._witnesses and path in touched)
         if self._due:
             self._judge(self._due.intersection(touched), in_time=True)
         return {target: loss for target, loss in self._lost.items() if target[0] in touched}
@@ -64,33 +81,42 @@ class Watch:
         touches = [touch for each in learnings for touch in each.touches]
         paths = {touch.path for touch in touches}
         self._look(paths)
-        unknown = {t.path for t in touches if t.path in self._due or t.symbol not in self._missing.get(t.path, ())}
+        unknown = {t.path for t in touches if t.path in self._due or t.target[1] not in self._missing.get(t.path, ())}
         # `stat` says nothing of the files deep in a folder, nor of one that a sparse checkout omits.
         root = self._workspace.repo.root
         unseen = {path for path in paths if self._stamps[path] == ABSENT or os.path.isdir(f"{root}/{path}")}
+        unseen |= {path for path in paths if path in self._witnesses and any(self._missing[path].values())}
         left = self._judge(unknown | unseen, in_time=in_time) & unknown
-        gone = {t.target for t in touches if t.path not in left and self._missing[t.path][t.symbol]}
+        gone = {t.target for t in touches if t.path not in left and self._missing[t.path][t.target[1]]}
         return [each for each in learnings if any(touch.target in gone for touch in each.touches)], not left
 
     def _look(self, paths: Collection[str]) -> list[str]:
         """Mark the paths that have changed as due, and return those never seen before."""
-        root, stamps, new = self._workspace.repo.root + "/", self._stamps, []
+        stamps, new = self._stamps, []
         for path in paths:
-            stamp = ABSENT if leaves_repository(path) else stamp_of(root + path)
+            stamp = self._stamp(path)
             if stamps.get(path) != stamp:
                 if path in stamps:
                     self._due.add(path)
+                    self._edited.add(path)
                 else:
                     new.append(path)
                 stamps[path], self._is_changed = stamp, True
         return new
 
+    def _stamp(self, path: str) -> int:
+        root = self._workspace.repo.root
+        stamp = ABSENT if leaves_repository(path) else stamp_of(f"{root}/{path}")
+        witnesses = self._witnesses.get(path)
+        return hash((stamp, *(stamp_of(f"{root}/{each}") for each in witnesses))) if witnesses else stamp
+
     def _differing(self, paths: list[str]) -> list[str]:
-        """Of paths seen for the first time, those that are not as in HEAD. The rest need not be parsed."""
+        """Of paths seen for the first time, those that are not as in HEAD or may need a witness."""
         if not (inside := [path for path in paths if not leaves_repository(path)]):
             return []
         changes = self._workspace.tree.changes(inside if len(inside) <= _MOST_PATHSPECS else ())
         changed = {each for path in changes for each in (path, *ancestors(path))}
+        changed.update(path for path in inside if os.path.isdir(self._workspace.repo.path(path)))
         return [path for path in inside if path in changed or self._stamps[path] == ABSENT]
 
     def _judge(self, paths: set[str], *, in_time: bool) -> set[str]:
@@ -105,18 +131,33 @@ class Watch:
         for path in sorted(paths, key=lambda path: (self._stamps[path] != ABSENT, path not in self._due, path)):
             if in_time and time.monotonic() > self._deadline:
                 break
-            missing = {touch.symbol: self._is_missing(touch, learning) for touch, learning in claims[path]}
+            presences = {touch.target: self._workspace.prober.probe(touch) for touch, _ in claims[path]}
+            missing = {t.target[1]: self._is_missing(t, each, presences[t.target]) for t, each in claims[path]}
+            self._find_witnesses(path, presences.values())
             self._is_changed |= path in self._due or missing != self._missing.get(path)
+            for name in self._missing.get(path, {}).keys() - missing.keys():
+                self._lost.pop((path, name), None)  # its learning has been replaced
             self._missing[path] = missing
             self._due.discard(path)
             left.remove(path)
         return left
 
-    def _is_missing(self, touch: Touch, learning: Learning) -> bool:
-        if self._workspace.prober.probe(touch).status != "missing":
+    def _find_witnesses(self, path: str, presences: Collection[Presence]) -> None:
+        tree = self._workspace.tree
+        if not (is_glob(path) or os.path.isdir(self._workspace.repo.path(path))):
+            return
+        witnesses = [each.path for each in presences if each.found]
+        if any(each.rule == "glob" and each.status == "holds" for each in presences):
+            witnesses += islice(filter(tree.entry, matching(path, tree.paths(fixed_folder(path)))), 1)
+        if witnesses != self._witnesses.get(path):
+            self._witnesses[path], self._is_changed = witnesses, True
+            self._stamps[path] = self._stamp(path)
+
+    def _is_missing(self, touch: Touch, learning: Learning, presence: Presence) -> bool:
+        if presence.status != "missing":
             self._lost.pop(touch.target, None)
             return False
-        was_missing = self._missing.get(touch.path, {}).get(touch.symbol)
+        was_missing = self._missing.get(touch.path, {}).get(touch.target[1])
         has_gone = was_missing is False or (was_missing is None and self._held_before(touch, learning))
         if has_gone and not (self._switched_to and self._switched_to.probe(touch).status == "missing"):
             self._lost[touch.target] = time.time_ns()
