@@ -98,7 +98,7 @@ class Delivery:
         from lorehooks.integrations.agents.lost_terms import with_lost_terms  # most commands edit no named file
 
         lines = [_OUTDATED]
-        for verdict in with_lost_terms(self._workspace, sorted(paths)[:_MOST_LISTED]):
+        for verdict in with_lost_terms(self._workspace, sorted(paths)[:_MOST_LISTED], self._watch.lost(paths)):
             from lorehooks.integrations.agents.formatting import lost_terms_line
 
             keys = [f"{self._key(verdict.learning)} {loss.text}" for loss in verdict.fate.lost]

@@ -3,18 +3,24 @@
 import re
 from collections.abc import Collection
 
-from lorehooks.base.model import Verdict
+from lorehooks.base.model import Learning, Verdict
 from lorehooks.base.text import composed, plain_text
 from lorehooks.evidence.probe import MAX_SOURCE_BYTES
 from lorehooks.git.snapshot import FILE, Change
+from lorehooks.integrations.agents.watch import Target
 from lorehooks.workspace.audit import Workspace
 
 
-def with_lost_terms(workspace: Workspace, paths: Collection[str]) -> list[Verdict]:
-    """`paths` are touched paths that may differ from HEAD."""
+def with_lost_terms(workspace: Workspace, paths: Collection[str], gone: Collection[Target]) -> list[Verdict]:
+    """`paths` are touched paths that may differ from HEAD. A learning whose code is `gone` needs a successor anyway."""
     head, tree = workspace.head, workspace.tree
     tree.expect(list(paths))
-    changes = {path: Change(head.entry(path), tree.entry(path)) for path in paths if _may_lose_terms(workspace, path)}
+    changes = {}
+    for path in paths:
+        learnings = workspace.lore.touching({path})
+        unbroken = [each for each in learnings if not any(touch.target in gone for touch in each.touches)]
+        if unbroken and _may_lose_terms(workspace, path, unbroken):
+            changes[path] = Change(head.entry(path), tree.entry(path))
     if not changes:
         return []
     # Most edits stop above, and the gate would parse each file a second time.
@@ -23,12 +29,15 @@ def with_lost_terms(workspace: Workspace, paths: Collection[str]) -> list[Verdic
     from lorehooks.reports.notes import is_shown
 
     verdicts = Judge(Comparison(head, tree, lambda: changes)).verdicts(set(changes), set(), everything=False)
-    noted = [each for each in verdicts if each.fate.state == "changed" and each.fate.lost]
+    broken = {each.learning for each in verdicts if each.touch.target in gone}
+    noted = [
+        each for each in verdicts if each.fate.state == "changed" and each.fate.lost and each.learning not in broken
+    ]
     unsettled = [each for each in noted if lists(live_version(workspace.lore, each.learning), each.touch)]
     return [each for each in unsettled if is_shown(each, workspace.lore.settings.notes)]
 
 
-def _may_lose_terms(workspace: Workspace, path: str) -> bool:
+def _may_lose_terms(workspace: Workspace, path: str, learnings: list[Learning]) -> bool:
     """Whether the lines from the first edit to the last had a word of any term, which takes no parse to see."""
     sides = (workspace.head, workspace.tree)
     if not all((entry := side.entry(path)) and entry.kind == FILE for side in sides):
@@ -41,7 +50,7 @@ def _may_lose_terms(workspace: Workspace, path: str) -> bool:
     from lorehooks.prose.terms import terms  # its patterns are slow to compile
 
     edited = set(re.findall(r"\w+", composed("\n".join(old[start:end]))))
-    texts = (f"{each.title}\n{workspace.lore.body(each)}" for each in workspace.lore.touching({path}))
+    texts = (f"{each.title}\n{workspace.lore.body(each)}" for each in learnings)
     return any(edited.intersection(re.findall(r"\w+", term)) for text in texts for term in terms(text))
 
 
