@@ -126,6 +126,20 @@ class Verdict(NamedTuple):
     remaining: str | None = None  # for a broken touch, another of its learning's that still holds
 
 
+class BrokenMention(NamedTuple):
+    """Words of a document that named code, and no longer do."""
+
+    site: Site
+    written: str
+    touch: str  # what they named
+    state: State
+    to: str | None = None
+    rewritten: str | None = None  # the words that name `to`, where `fix` can tell
+    blocking: bool = False
+    broken_by: Revision | None = None
+    is_uncommitted: bool = False
+
+
 class Edit(NamedTuple):
     """A learning that the change adds, replaces, retires or removes."""
 
@@ -140,10 +154,13 @@ class Report(NamedTuple):
     edits: tuple[Edit, ...] = ()
     live: int = 0  # live learnings, after the change
     notes: str = "evidence"  # the setting: which `changed` verdicts people are shown
+    mentions: tuple[BrokenMention, ...] = ()
+    documents: int = 0  # how many `status` read
+    left_out: tuple[str, ...] = ()  # what was not checked in documents, a line for each cause
 
     @property
     def ok(self) -> bool:
-        return not any(v.blocking for v in self.verdicts) and not any(p.blocking for p in self.problems)
+        return not any(each.blocking for group in (self.verdicts, self.problems, self.mentions) for each in group)
 
 
 def by_learning(verdicts: Iterable[Verdict]) -> list[list[Verdict]]:

@@ -19,6 +19,9 @@ class Settings(NamedTuple):
     ping: bool = False
     notes: str = "evidence"  # which changes to named code are worth a word
     folder_globs: tuple[str, ...] = ()  # written in `folders`, which gains their matches in each snapshot
+    docs_include: tuple[str, ...] = ()
+    docs_exclude: tuple[str, ...] = ()
+    docs_mode: str = "warn"
 
     def reads(self, folder: str) -> bool:
         return folder in self.folders or any(matcher(glob)(folder) for glob in self.folder_globs)
@@ -28,7 +31,7 @@ class Settings(NamedTuple):
         return self._replace(folders=tuple(dict.fromkeys([*self.folders, *matches])))
 
 
-_KEYS = ("folders", "comment_on_stale", "ping", "notes")
+_KEYS = ("folders", "comment_on_stale", "ping", "notes", "docs", "docs.include", "docs.exclude", "docs.mode")
 
 
 def parse_settings(data: bytes) -> tuple[Settings, list[Problem]]:
@@ -42,9 +45,11 @@ def parse_settings(data: bytes) -> tuple[Settings, list[Problem]]:
         message = f"not valid TOML: {error}; repair it, as the default settings apply until then"
         return Settings(), [Problem(SETTINGS_FILE, _line_of_error(str(error), text), message, key=SETTINGS_FILE)]
     values, problems = {}, []
+    if isinstance(table.get("docs"), dict):
+        table |= {f"docs.{key}": value for key, value in table.pop("docs").items()}
     for key, value in table.items():
         try:
-            values[key] = _checked(key, value)
+            values[key.replace(".", "_")] = _checked(key, value)
         except ValueError as error:
             problems.append(Problem(SETTINGS_FILE, _line_of_key(key, text), str(error), key=f"setting {key}"))
     settings = Settings(**values)
@@ -57,7 +62,14 @@ def parse_settings(data: bytes) -> tuple[Settings, list[Problem]]:
 def _checked(key: str, value: Any) -> Any:
     if key == "folders":
         return _folders([value] if isinstance(value, str) else value)
-    if key == "comment_on_stale":
+    if key in ("docs.include", "docs.exclude"):
+        return _documents(key, [value] if isinstance(value, str) else value)
+    if key == "docs":
+        raise ValueError('`docs` must be a table: write `[docs]`, and under it `include`, `exclude` or `mode = "off"`')
+    if key == "docs.mode":
+        if value not in ("warn", "block", "off"):
+            raise ValueError('`docs.mode` must be "warn", "block" or "off"')
+    elif key == "comment_on_stale":
         if value not in ("touched", "always", "never"):
             raise ValueError('`comment_on_stale` must be "touched", "always" or "never"')
     elif key == "notes":
@@ -90,6 +102,17 @@ def _folders(value: Any) -> tuple[str, ...]:
     return folders
 
 
+def _documents(key: str, value: Any) -> tuple[str, ...]:
+    import posixpath
+
+    if not (isinstance(value, list) and all(isinstance(item, str) and item for item in value)):
+        raise ValueError(f'`{key}` must be a list of files, folders or globs, such as ["README.md", "docs/adr/**"]')
+    patterns = tuple(posixpath.normpath(item.replace("\\", "/")).lstrip("/") for item in value)
+    for glob in filter(is_glob, patterns):
+        matcher(glob)
+    return tuple("**" if pattern in ("", ".") else pattern for pattern in patterns)
+
+
 def _line_of_error(message: str, text: str) -> int:
     number = message.rpartition("at line ")[2].partition(",")[0]
     return int(number) if number.isdigit() else max(1, len(text.splitlines()))
@@ -97,4 +120,5 @@ def _line_of_error(message: str, text: str) -> int:
 
 def _line_of_key(key: str, text: str) -> int:
     lines = enumerate(text.split("\n"), 1)
-    return next((number for number, line in lines if line.lstrip(" \t[\"'").startswith(key)), 1)
+    spellings = (key, key.removeprefix("docs."))
+    return next((number for number, line in lines if line.lstrip(" \t[\"'").startswith(spellings)), 1)

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import posixpath
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -27,6 +28,7 @@ from lorehooks.workspace.audit import Workspace
 _DOC_ENDINGS = (".md", ".mdc", ".mdx", ".markdown")
 _INCLUDED_ENDINGS = (*_DOC_ENDINGS, ".rst")
 _BROAD_FOLDERS = ("src/", "lib/", "test/", "tests/", "docs/", "examples/", "packages/", ".github/")
+_RULES_FOLDER = re.compile(r"(?:^|/)\.(?:cursor|claude|github)/")
 _MAX_BYTES = 4 * 1024 * 1024
 
 
@@ -155,8 +157,10 @@ def mentions_in(passage: Passage) -> list[Mention]:
 
 def drafted(resolver: Resolver, file: str, passage: Passage, named: list[Mention]) -> tuple[Draft, tuple[str, ...]]:
     """The passage as a draft, and the paths in it that are gone."""
-    touches, gone = resolver.resolve(named, posixpath.dirname(file))
-    touches = tuple(touch for touch in touches if touch != file)
+    touches, gone = resolver.resolve(named, posixpath.dirname(file), passage.folders)
+    project = _RULES_FOLDER.split(file)[0] if _RULES_FOLDER.search(file) else ""
+    scopes = filter(None, (resolver.glob(glob, resolver.bases(project)) for glob in passage.scopes))
+    touches = tuple(touch for touch in dict.fromkeys([*touches, *scopes]) if touch != file)
     sections = dict(passage.sections)
     if context := " / ".join(filter(None, [passage.heading, passage.lead])):
         sections["Context"] = f"From {file}: {context}"

@@ -3,16 +3,21 @@ from contextlib import nullcontext
 
 import click
 
-from lorehooks.base.model import Verdict
+from lorehooks.base.model import Site, Verdict
+from lorehooks.base.text import shortened
 from lorehooks.cli.options import format_option
 from lorehooks.edit.fix import Plan, Repointing, apply, plan_moves, plan_one
+from lorehooks.edit.mentions import lines_with_old_name
 from lorehooks.git.repo import Repo
 from lorehooks.git.staging import sole_writer
 from lorehooks.reports.console import say, say_json, warn
-from lorehooks.reports.json_report import verdict_data
+from lorehooks.reports.json_report import mention_data, verdict_data
+from lorehooks.reports.mentions import advice, sentence
 from lorehooks.reports.remedies import remedies
 from lorehooks.reports.terminal import help_lines
 from lorehooks.workspace.audit import Workspace
+
+_UNSTAGED = " (not staged, as the move is not; `git add` both)"
 
 
 @click.command("fix")
@@ -22,9 +27,10 @@ from lorehooks.workspace.audit import Workspace
 @click.option("--dry-run", is_flag=True, help="Show the edits, and make none.")
 @format_option()
 def command(touch: str | None, to: str | None, from_ref: str | None, dry_run: bool, output: str) -> None:
-    """Re-point touches whose code has moved, and stage those edits.
+    """Re-point touches and rewrite mentions whose code has moved, and stage those edits.
 
-    It follows staged and unstaged moves, and those that history can trace. Nothing else in a learning changes.
+    It follows staged and unstaged moves, and those that history can trace. Nothing else in a learning or a
+    document changes.
 
     \b
     Example:
@@ -39,8 +45,10 @@ def command(touch: str | None, to: str | None, from_ref: str | None, dry_run: bo
             plan, warnings = plan_one(workspace, touch, to)
         else:
             plan, warnings = plan_moves(workspace, from_ref), []
-        if plan.repointings and not dry_run:
-            apply(workspace, plan.repointings)
+        if (plan.repointings or plan.rewrites) and not dry_run:
+            apply(workspace, plan.repointings, plan.rewrites)
+        moves = ((each.learning.file, each.touch.written, each.to) for each in plan.repointings)
+        prose = sorted({site for move in moves for site in lines_with_old_name(workspace, *move)})
     for warning in warnings:
         warn(warning)
     if output == "json":
@@ -49,9 +57,29 @@ def command(touch: str | None, to: str | None, from_ref: str | None, dry_run: bo
             for e in plan.repointings
         ]
         left = [verdict_data(verdict) for verdict in (*plan.left, *plan.dropped)]
-        say_json({"version": 1, "dry_run": dry_run, "fixed": fixed, "left": left})
+        documents = {
+            "mentions": [mention_data(each.mention) for each in plan.rewrites],
+            "mentions_left": [mention_data(each) for each in plan.mentions_left],
+            "prose": [{"file": site.path, "line": site.line, "text": site.text} for site in prose],
+        }
+        say_json({"version": 1, "dry_run": dry_run, "fixed": fixed, "left": left, **documents})
     else:
-        say(_lines(plan, dry_run))
+        say([*_lines(plan, dry_run), *_prose_lines(prose), *_mention_lines(plan, dry_run)])
+
+
+def _prose_lines(sites: list[Site]) -> Iterator[str]:
+    if sites:
+        yield "note: a learning's words are never rewritten, and these lines still have the old name:"
+    yield from (f"    {site.path}:{site.line}: {shortened(site.text, 110)}" for site in sites)
+
+
+def _mention_lines(plan: Plan, dry_run: bool) -> Iterator[str]:
+    for mention, is_staged in plan.rewrites:
+        place = f"{mention.site.path}:{mention.site.line}"
+        yield f"{'Would rewrite' if dry_run else 'Rewrote'} {place}{'' if is_staged else _UNSTAGED}"
+        yield from (f"    - {mention.written}", f"    + {mention.rewritten}")
+    yield from (f"warning: {each.site.path}:{each.site.line}: {sentence(each)}" for each in plan.mentions_left)
+    yield from (f"help: {line}" for line in advice(plan.mentions_left))
 
 
 def _lines(plan: Plan, dry_run: bool) -> Iterator[str]:
@@ -59,11 +87,11 @@ def _lines(plan: Plan, dry_run: bool) -> Iterator[str]:
     for each in plan.repointings:
         by_file.setdefault((each.learning.file, each.is_staged), []).append(each)
     for (file, is_staged), edits in by_file.items():
-        unstaged = "" if is_staged else " (not staged, as the move is not; `git add` both)"
+        unstaged = "" if is_staged else _UNSTAGED
         yield f"{'Would re-point' if dry_run else 'Re-pointed'} {file}{unstaged}"
         for each in edits:
             yield from (f"    - {each.touch.written}", f"    + {each.to}")
-    if not plan.repointings:
+    if not (plan.repointings or plan.rewrites):
         yield "Nothing to re-point."
     for verdict in plan.left:
         yield f"warning: `{verdict.touch.written}` has no clear new place"

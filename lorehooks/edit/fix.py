@@ -8,10 +8,11 @@ from typing import NamedTuple
 from lorehooks.base.atomic import remove_leftovers
 from lorehooks.base.commands import quoted, successor_command
 from lorehooks.base.errors import LoreError
-from lorehooks.base.model import Learning, Name, Touch, Verdict
+from lorehooks.base.model import BrokenMention, Learning, Name, Report, Touch, Verdict
 from lorehooks.base.touches import parse_touch
 from lorehooks.base.transaction import Transaction
 from lorehooks.edit.compose import check_filled_in
+from lorehooks.edit.mentions import Rewrite, plan_rewrites, rewritten
 from lorehooks.edit.touches import TouchChecker
 from lorehooks.evidence.probe import Prober
 from lorehooks.evidence.trace import Tracer
@@ -39,6 +40,8 @@ class Plan(NamedTuple):
     left: list[Verdict]  # broken touches with no clear new place
     left_out: str = ""  # history that could not be read
     dropped: Sequence[Verdict] = ()  # broken touches that their learning no longer lists, so there is nothing to edit
+    rewrites: Sequence[Rewrite] = ()
+    mentions_left: Sequence[BrokenMention] = ()
 
 
 def plan_moves(workspace: Workspace, from_ref: str | None = None) -> Plan:
@@ -50,8 +53,9 @@ def plan_moves(workspace: Workspace, from_ref: str | None = None) -> Plan:
     left: dict[tuple[str, object], Verdict] = {}
     dropped: dict[tuple[str, object], Verdict] = {}
     destinations: dict[tuple[str, object], str | None] = {}
-    for comparison in (change, *([ranged(repo, from_ref)] if from_ref else [])):
-        for verdict in _broken(comparison, workspace):
+    reports = [check(comparison) for comparison in (change, *([ranged(repo, from_ref)] if from_ref else []))]
+    for report in reports:
+        for verdict in _broken(report, workspace):
             key, to = (verdict.learning.file, verdict.touch.target), verdict.fate.to
             destinations.setdefault(key, to)
             if not lists(live_version(lore, verdict.learning), verdict.touch):
@@ -78,12 +82,13 @@ def plan_moves(workspace: Workspace, from_ref: str | None = None) -> Plan:
             found[key] = Repointing(learning, touch, to)
             dropped.pop(key, None)
     unplaced = [verdict for key, verdict in left.items() if key not in found]
-    return Plan(list(found.values()), unplaced, locator.left_out, list(dropped.values()))
+    rewrites, unclear = plan_rewrites(workspace, change.after, [each for r in reports for each in r.mentions])
+    return Plan(list(found.values()), unplaced, locator.left_out, list(dropped.values()), rewrites, unclear)
 
 
-def _broken(comparison: Comparison, workspace: Workspace) -> Iterator[Verdict]:
+def _broken(report: Report, workspace: Workspace) -> Iterator[Verdict]:
     """The broken touches, each with its learning as it is on disk, if it is live there."""
-    for verdict in check(comparison).verdicts:
+    for verdict in report.verdicts:
         if verdict.fate.state in ("gone", "moved"):
             yield verdict._replace(learning=live_version(workspace.lore, verdict.learning) or verdict.learning)
 
@@ -148,7 +153,7 @@ def _check_it_would_pass(
         raise LoreError(f"`{to.written}` is not new in this change, so it is not `{touch.written}` renamed", remedy)
 
 
-def apply(workspace: Workspace, repointings: Sequence[Repointing]) -> None:
+def apply(workspace: Workspace, repointings: Sequence[Repointing], rewrites: Sequence[Rewrite] = ()) -> None:
     """Edit each file on disk and, separately, in the index, so that no other edit of it is staged."""
     repo, index = workspace.repo, Index(workspace.head)
     by_file: dict[str, list[Repointing]] = {}
@@ -163,7 +168,16 @@ def apply(workspace: Workspace, repointings: Sequence[Repointing]) -> None:
                 to_stage[file] = edited
     on_disk = {file: workspace.tree.read(file) or b"" for file in by_file if os.path.isfile(repo.path(file))}
     to_write = {file: repointed(file, content, _moves(by_file[file])) for file, content in on_disk.items()}
-    for folder in {os.path.dirname(file) for file in by_file}:
+    for file in dict.fromkeys(each.mention.site.path for each in rewrites):
+        own = [each for each in rewrites if each.mention.site.path == file]
+        if content := to_stage.get(file) or index.read(file):
+            edited = rewritten(file, content, [each.mention for each in own if each.is_staged])
+            if edited != content:
+                to_stage[file] = edited
+        if os.path.isfile(repo.path(file)):
+            content = to_write.get(file) or workspace.tree.read(file) or b""
+            to_write[file] = rewritten(file, content, [each.mention for each in own])
+    for folder in {os.path.dirname(file) for file in (*by_file, *to_write)}:
         remove_leftovers(repo.path(folder))
     with Transaction() as transaction:
         for file, content in to_write.items():

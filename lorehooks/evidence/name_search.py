@@ -1,7 +1,7 @@
 """Finding where in a repository a name is declared, without parsing every file."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from lorehooks.base.model import Name
 from lorehooks.base.progress import with_progress
@@ -9,6 +9,7 @@ from lorehooks.base.text import composed, plain_text
 from lorehooks.code.file_names import has_code_name
 from lorehooks.code.registry import may_have_grammar
 from lorehooks.evidence.probe import MAX_SOURCE_BYTES, Prober
+from lorehooks.git.snapshot import Snapshot
 
 Place = tuple[str, Name]
 
@@ -21,16 +22,19 @@ _WORD = re.compile(r"[\w$]+")
 _KEYWORDS = "class|def|function|func|fun|fn|type|interface|struct|enum|trait|module|const|let|var|val"
 # Assigned at the margin, or after a keyword and any Go receiver.
 _INTRODUCED = re.compile(rf"(?m)(?:^(?=\w+ *[:=])|\b(?:{_KEYWORDS})\s+(?:\([^()\n]*\)\s*)?)([\w$]+)")
+_MOST_PATTERNS = 12  # git takes a pass over the text for each
 _MOST_FILES = 40  # for a name in more files than this, only those that seem to introduce it are parsed
 
 
 class Declarations:
-    def __init__(self, prober: Prober, names: Iterable[Name], most: int = 2) -> None:
-        """The search for a name ends once `most` declarations of it are found."""
+    def __init__(
+        self, prober: Prober, names: Iterable[Name], most: int = 2, among: Sequence[str] | None = None
+    ) -> None:
+        """The search for a name ends once `most` declarations of it are found. `among` limits it to those files."""
         self._prober = prober
         self._found: dict[Name, list[Place]] = {name: [] for name in names}
         # File by file, as parsing is the cost and few syntax trees are kept.
-        candidates = _candidates(prober, list(self._found))
+        candidates = _candidates(prober, list(self._found), among)
         for path, wanted in with_progress(candidates.items(), "Looking for symbols", len(candidates)):
             for name in (name for name in wanted if len(self._found[name]) < most):
                 self._found[name] += self.within(path, name, fields=len(name) > 1)
@@ -53,13 +57,27 @@ class Declarations:
         return [(path, each) for each in real if fields or outline.kind(each) != "field"]
 
 
-def _candidates(prober: Prober, names: list[Name]) -> dict[str, list[Name]]:
+def is_product(path: str) -> bool:
+    return not _NOT_THE_PRODUCT.search(path)
+
+
+def is_searched_code(path: str) -> bool:
+    return has_code_name(path) and may_have_grammar(path) and is_product(path)
+
+
+def files_with(snapshot: Snapshot, words: Collection[str]) -> list[str]:
+    """The files that may have one of these words."""
+    if len(words) > _MOST_PATTERNS or not all(word.isascii() for word in words):
+        return snapshot.paths()
+    return snapshot.containing("\n".join(words)) if words else []  # a pattern to a line
+
+
+def _candidates(prober: Prober, names: list[Name], among: Sequence[str] | None) -> dict[str, list[Name]]:
     """The files worth parsing, each with the names that it may declare."""
     words = {_word(name) for name in names}
     having: dict[str, list[str]] = {word: [] for word in words}
     introducing: dict[str, list[str]] = {word: [] for word in words}
-    paths = prober.snapshot.paths() if words else []
-    paths = [p for p in paths if has_code_name(p) and may_have_grammar(p) and not _NOT_THE_PRODUCT.search(p)]
+    paths = list(filter(is_searched_code, files_with(prober.snapshot, words) if among is None else among))
     for path in with_progress(paths, "Reading code", len(paths)):
         text = composed(plain_text(prober.snapshot.read(path, MAX_SOURCE_BYTES) or b""))
         if present := words.intersection(_WORD.findall(text)):

@@ -2,20 +2,27 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from lorehooks.base.model import Name, Touch
 from lorehooks.base.text import composed
-from lorehooks.base.touches import can_spell, leaves_repository, spell
+from lorehooks.base.touches import can_spell, leaves_repository, parse_name, parse_touch, spell
 from lorehooks.code.file_names import has_code_name
 from lorehooks.evidence.name_search import Declarations, Place
 from lorehooks.evidence.probe import Prober
 from lorehooks.git.snapshot import FILE, FOLDER, ancestors
 from lorehooks.git.staging import is_ignored
+from lorehooks.prose.cues import runner_of
 from lorehooks.prose.mentions import Mention
 
 _STAND_IN = re.compile(r"(?i)(?:^|[/_.-])(?:foo|bar|xxx+|my|your|name|path/to|n{3,}|y{4})(?:$|[/_.-])|\.\.\.|\$|\[")
+_MANIFESTS = {
+    "npm": ("package.json",),
+    "make": ("GNUmakefile", "makefile", "Makefile"),
+    "just": ("justfile", "Justfile", ".justfile", "JUSTFILE"),
+}
 
 
 class Named(NamedTuple):
@@ -24,93 +31,170 @@ class Named(NamedTuple):
 
 
 class Resolver:
-    def __init__(self, prober: Prober, expected: Iterable[Mention]) -> None:
-        """`expected` has every mention that will be asked about, so that the code is read once."""
-        self._prober = prober
-        self._declarations = Declarations(prober, (each.symbol for each in expected if each.distinctive))
+    def __init__(
+        self,
+        prober: Prober,
+        expected: Iterable[Mention],
+        names: Collection[Name] = (),
+        among: Sequence[str] | None = None,
+    ) -> None:
+        """`expected` and `names` have every symbol that will be asked about, so that the code is read once.
 
-    def resolve(self, mentions: list[Mention], folder: str = "") -> Named:
-        """Paths are tried from `folder`, then from the root, then as the end of exactly one path."""
+        `among` are the only files that may declare them, if that is known.
+        """
+        self.prober = prober
+        wanted = [*names, *(each.symbol for each in expected if each.distinctive)]
+        self.declarations = Declarations(prober, wanted, among=among)
+
+    def resolve(self, mentions: list[Mention], folder: str = "", headings: Sequence[str] = ()) -> Named:
+        """Paths are tried from each of `bases`, then as the end of exactly one path."""
+        bases = self.bases(folder, headings)
         places: list[Place] = []
         gone, spelled_as_paths = [], set()
-        for mention in (each for each in mentions if each.path):
-            options = self._options(mention, folder)
-            if mention.form != "link" and not {"/", "."}.intersection(mention.path):
-                options = [path for path in options if path and self._kind(path) == FILE]  # a script, not a package
-            if options:
+        symbols = [each for each in mentions if not each.path and each.form != "script"]
+        for mention in (each for each in mentions if each.path and each.form != "glob"):
+            if self.options(mention, bases):
                 spelled_as_paths.add(mention.path)
-            if len(options) == 1:
-                inside = self._declarations.within(options[0], mention.symbol) if mention.symbol else []
-                places.append(inside[0] if len(inside) == 1 else (options[0], ()))
-            elif not options and self._is_gone(mention, folder):
+                places += filter(None, [self.place(mention, bases)])
+            elif self._is_gone(mention, bases):
                 gone.append(mention.path)
+            elif mention.form == "code" and "-" in mention.path:  # a key or a target may have dashes
+                symbols.append(Mention("code", symbol=parse_name(mention.path)))
         files = [path for path in dict.fromkeys(path for path, _ in places) if self._kind(path) == FILE]
-        for mention in (each for each in mentions if not each.path and ".".join(each.symbol) not in spelled_as_paths):
+        for mention in (each for each in symbols if ".".join(each.symbol) not in spelled_as_paths):
             near = self._declared_in(files, mention)
             if len(near) == 1:
                 places += near
-            elif not near and mention.distinctive and (place := self._declarations.only(mention.symbol)):
+            elif not near and mention.distinctive and (place := self.declarations.only(mention.symbol)):
                 places.append(place)
-        touches = (spell(*p) + "/" * (self._kind(p[0]) == FOLDER) for p in places if can_spell(*p))
-        return Named(tuple(dict.fromkeys(touches)), tuple(dict.fromkeys(gone)))
+        scripts = (self.place(each, bases) for each in mentions if each.form == "script")
+        places += [place for place in scripts if place and place[0] in files]
+        touches = [*map(self.spelled, places), *(self.glob(e.path, bases) for e in mentions if e.form == "glob")]
+        return Named(tuple(dict.fromkeys(filter(None, touches))), tuple(dict.fromkeys(gone)))
+
+    def bases(self, folder: str, headings: Sequence[str] = ()) -> list[str]:
+        """Where a path may start: the document's folder, a folder that a heading names, then the root."""
+        named = (posixpath.normpath(posixpath.join(base, name)) for name in headings for base in (folder, ""))
+        folders = [path for path in named if not leaves_repository(path) and self._kind(path) == FOLDER]
+        return [*dict.fromkeys(filter(None, [folder, *folders])), ""]
+
+    def place(self, mention: Mention, bases: Sequence[str]) -> Place | None:
+        """The one place of a path or a script. A path's symbol is dropped if the file does not declare it."""
+        if mention.form == "script":
+            return next(self._scripts(mention, self._manifests(mention, bases)), None)
+        options = self.options(mention, bases)
+        if len(options) != 1:
+            return None
+        inside = self.declarations.within(options[0], mention.symbol) if mention.symbol else []
+        return inside[0] if len(inside) == 1 else (options[0], ())
+
+    def spelled(self, place: Place) -> str | None:
+        return spell(*place) + "/" * (self._kind(place[0]) == FOLDER) if can_spell(*place) else None
+
+    def glob(self, written: str, bases: Sequence[str]) -> str | None:
+        """The touch for a glob that matches a file. One with no folder may mean any depth."""
+        spellings = [posixpath.join(base, written.removeprefix("./")) for base in bases]
+        for glob in spellings + [f"**/{written}"] * ("/" not in written):
+            if can_spell(glob.rstrip("/")) and self.prober.probe(parse_touch(glob)).status == "holds":
+                return glob
+        return None
+
+    def may_run(self, script: Mention, bases: Sequence[str]) -> bool:
+        """Whether the command may work: by its own manifest, by a file that one includes, or as a package's program."""
+        manifests = self._manifests(script, bases)
+        if script.runner == "npm":
+            spellings = [(group, *script.symbol) for group in ("scripts", "dependencies", "devDependencies")]
+            touches = [Touch("", path, name) for path in manifests for name in spellings]
+            return any(self.prober.probe(touch).names for touch in touches)
+        parts = [path for name, paths in self._by_name.items() for path in paths if runner_of(name) == script.runner]
+        included = [path for path in parts if posixpath.basename(path) not in _MANIFESTS[script.runner]]
+        return any(self._scripts(script, manifests + included))
+
+    def _manifests(self, script: Mention, bases: Sequence[str]) -> list[str]:
+        """The files that the command may read, the likeliest first."""
+        starts = [posixpath.normpath(posixpath.join(base, script.folder)) for base in bases]
+        if not script.folder:
+            starts = [each for base in bases[:-1] for each in (base, *ancestors(base))] + ["."]
+        paths = (posixpath.join(start, name) for start in starts for name in _MANIFESTS[script.runner])
+        inside = (posixpath.normpath(path) for path in paths if not leaves_repository(path))
+        return [path for path in dict.fromkeys(inside) if self._kind(path) == FILE]
+
+    def _scripts(self, script: Mention, manifests: list[str]) -> Iterator[Place]:
+        name = ("scripts", *script.symbol) if script.runner == "npm" else script.symbol
+        for path in manifests:
+            if name in self.prober.probe(Touch("", path, name)).names:
+                yield path, name
 
     def within(self, paths: Iterable[str], mentions: Iterable[Mention]) -> list[str]:
         """The touches for those names that exactly one declaration of these files has."""
-        files = list(dict.fromkeys(self._prober.locate(path).path for path in paths))
+        files = list(dict.fromkeys(self.prober.locate(path).path for path in paths))
         found = (self._declared_in(files, mention) for mention in mentions)
         return [spell(*places[0]) for places in found if len(places) == 1 and can_spell(*places[0])]
 
     def _declared_in(self, files: list[str], mention: Mention) -> list[Place]:
-        return [place for path in files for place in self._declarations.within(path, mention.symbol)]
+        return [place for path in files for place in self.declarations.within(path, mention.symbol)]
 
     def _kind(self, path: str) -> object:
-        entry = self._prober.snapshot.entry(path)
+        entry = self.prober.snapshot.entry(path)
         return entry and entry.kind
 
-    def _exact(self, mention: Mention, folder: str) -> list[str]:
+    def spellings(self, mention: Mention, bases: Sequence[str]) -> list[str]:
+        """The paths from the root that it would be, from each base."""
         path = mention.path
         if path.startswith("/"):
-            root = self._prober.snapshot.repo.root + "/"
+            root = self.prober.snapshot.repo.root + "/"
             # Other than in a link, `/api/users` is a URL's path or a slash command.
             return [posixpath.normpath(path.removeprefix(root).lstrip("/"))] * (
                 mention.form == "link" or path.startswith(root)
             )
         # An agent's instructions include a file as `@path`.
-        spellings = (posixpath.join(base, each) for each in (path, path.removeprefix("@")) for base in (folder, ""))
+        spellings = (posixpath.join(base, each) for each in (path, path.removeprefix("@")) for base in bases)
         return [each for each in map(posixpath.normpath, spellings) if each != "." and not leaves_repository(each)]
 
-    def _options(self, mention: Mention, folder: str) -> list[str]:
-        for path in self._exact(mention, folder):
-            presence = self._prober.locate(path)
-            if presence.status != "missing":
-                return [presence.path] if presence.status == "holds" and path != "." else ["", ""]
+    def exact(self, mention: Mention, bases: Sequence[str]) -> str | None:
+        """The first of its spellings that is not missing."""
+        spellings = self.spellings(mention, bases)
+        return next((path for path in spellings if self.prober.locate(path).status != "missing"), None)
+
+    def options(self, mention: Mention, bases: Sequence[str]) -> list[str]:
+        """The paths that it may mean. Two empty ones stand for a path that cannot be judged."""
+        options = self._options(mention, bases)
+        if mention.form != "link" and not {"/", "."}.intersection(mention.path):
+            return [path for path in options if path and self._kind(path) == FILE]  # a script, not a package
+        return options
+
+    def _options(self, mention: Mention, bases: Sequence[str]) -> list[str]:
+        if path := self.exact(mention, bases):
+            presence = self.prober.locate(path)
+            return [presence.path] if presence.status == "holds" and path != "." else ["", ""]
         ending = "/" + posixpath.normpath(mention.path)
         # In prose, "read/write" and "Node.js" are words.
         if mention.form == "link" or (mention.form == "prose" and not has_code_name(ending)):
             return []
         alike = self._by_name.get(posixpath.basename(ending), [])
         found = [path for path in alike if composed(path).endswith(ending) and self._kind(path)]
-        return [path for path in found if path.startswith(folder + "/")] or found
+        near = ([path for path in found if path.startswith(base + "/")] for base in bases)
+        return next(filter(None, near), found)
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         names: dict[str, list[str]] = {}
-        for path in sorted({each for file in self._prober.snapshot.paths() for each in (file, *ancestors(file))}):
+        for path in sorted({each for file in self.prober.snapshot.paths() for each in (file, *ancestors(file))}):
             names.setdefault(composed(posixpath.basename(path)), []).append(path)
         return names
 
-    def _is_gone(self, mention: Mention, folder: str) -> bool:
+    def _is_gone(self, mention: Mention, bases: Sequence[str]) -> bool:
         """Whether it is surely meant as a path of this repository, and not an example, a package or a build product."""
-        exact = self._exact(mention, folder)
+        exact = self.spellings(mention, bases)
         if not exact or _STAND_IN.search(mention.path) or mention.path.startswith(("@", ".git/")):
             return False
         first, slash, _ = mention.path.removeprefix("./").partition("/")
         is_file = has_code_name(mention.path) or mention.path.endswith(".md")
         if slash and mention.form != "link":
-            starts_here = any(self._kind(posixpath.join(base, first)) == FOLDER for base in (folder, ""))
+            starts_here = any(self._kind(posixpath.join(base, first)) == FOLDER for base in bases)
             has_shape = mention.form == "code" or "." in posixpath.basename(mention.path) or mention.path[-1] == "/"
             is_path = (starts_here and has_shape) or (is_file and "." not in first)
         else:
             is_path = mention.form == "link" or (mention.form == "code" and is_file and first[0] != ".")
-        repo = self._prober.snapshot.repo
+        repo = self.prober.snapshot.repo
         return is_path and not any(is_ignored(repo, path + end) for path in {*exact} for end in ("", "/"))

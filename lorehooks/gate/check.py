@@ -11,6 +11,15 @@ from lorehooks.learnings.rows import misplaced
 
 def check(comparison: Comparison, *, everything: bool = False) -> Report:
     """Judge a change. With `everything`, also list the stale learnings that it does not touch."""
+    report = _check_learnings(comparison, everything)
+    if not comparison.documents:
+        return report
+    from lorehooks.gate.documents import with_mentions  # a repository with no documents is spared the import
+
+    return with_mentions(report, comparison)
+
+
+def _check_learnings(comparison: Comparison, everything: bool) -> Report:
     before, after = comparison.lore_before, comparison.lore_after
     met, linked = _paths_met(comparison), _linked_paths(comparison)
     problems = _problems(comparison)

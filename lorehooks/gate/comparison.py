@@ -5,6 +5,7 @@ from functools import cached_property
 
 from lorehooks.base.errors import LoreError
 from lorehooks.base.model import Learning
+from lorehooks.evidence.documents.catalog import catalog
 from lorehooks.git import refs
 from lorehooks.git.repo import Repo
 from lorehooks.git.snapshot import Changes, Commit, Index, Snapshot
@@ -41,6 +42,7 @@ class Comparison:
         # In this order, git works out the diff while the learnings load.
         self.lore_before = commit_lore(before)
         self.symlinks = symlinks(before) if self.lore_before.summary.live else set()
+        self.documents = catalog(before, self.lore_before.settings)
         self.changes = read_changes()
         self.lore_after = changed_lore(self.lore_before, after, self.changes, keep_folders=True)
 

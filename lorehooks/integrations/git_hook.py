@@ -58,7 +58,7 @@ def _may_be_commit(repo: Repo, oid: str) -> bool:
 
 def say_report(checked: Checked, *, whole: bool = False) -> None:
     comparison, report, subject, from_ref = checked
-    if not (report.verdicts or report.problems):
+    if not (report.verdicts or report.problems or report.mentions or report.left_out):
         return
     from lorehooks.reports.console import say
     from lorehooks.reports.terminal import Occasion, check_lines

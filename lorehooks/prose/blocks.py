@@ -18,10 +18,7 @@ _MARKER = re.compile(r"\A\s*(?:[-*+]|\d+[.)])\s+(?:\[[ xX]\]\s+)?")
 class Markdown:
     def __init__(self, text: str) -> None:
         """`text` has Unix line ends."""
-        text = _PASTED_BULLET.sub(r"\1- ", _COLOUR.sub("", text))
-        match = _FRONT_MATTER.match(text)
-        self.front_matter = match[0] if match and re.search(r"(?m)^[\w-]+(?::| *=)", match[0]) else ""
-        text = "\n" * self.front_matter.count("\n") + text[len(self.front_matter) :]
+        self.front_matter, text = split_front_matter(_PASTED_BULLET.sub(r"\1- ", _COLOUR.sub("", text)))
         self.lines = text.split("\n")
         parser = MarkdownIt("commonmark").enable("table").disable("inline")
         self.blocks = SyntaxTreeNode(parser.parse(text)).children
@@ -46,6 +43,13 @@ class Markdown:
             return textwrap.dedent(text).strip()
         head, _, rest = _MARKER.sub("", text).partition("\n")
         return f"{head}\n{textwrap.dedent(rest)}".strip()
+
+
+def split_front_matter(text: str) -> tuple[str, str]:
+    """The front matter, and the text with empty lines in its place."""
+    match = _FRONT_MATTER.match(text)
+    front_matter = match[0] if match and re.search(r"(?m)^[\w-]+(?::| *=)", match[0]) else ""
+    return front_matter, "\n" * front_matter.count("\n") + text[len(front_matter) :]
 
 
 def span(block: SyntaxTreeNode) -> range:

@@ -11,13 +11,16 @@ from markdown_it.token import Token
 from lorehooks.base.model import Name
 from lorehooks.base.text import composed
 from lorehooks.base.touches import parse_name
+from lorehooks.prose.commands import Script, scripts_in
 
-Form = Literal["code", "link", "prose", "command"]
+Form = Literal["code", "link", "prose", "command", "glob", "script"]
 
 _MARKDOWN = MarkdownIt("commonmark").enable("table")
 _WORD = re.compile(r"[^\s,;\"'=|]+")
 _LINES = re.compile(r"(?::\d+(?:[-:–]\d+)*|#L\d+(?:-L?\d+)?)$")
 _PATH = re.compile(r"(?P<path>[\w.@+/\[\]()$-]*[\w/\]])(?:(?:#|::?)(?P<symbol>[\w$#.:-]+)(?:\(.*\))?)?")
+# With a folder, or with more to it than a file ending.
+_GLOB = re.compile(r"(?=.*[*{])(?=.*/.*\w|.*\w.*/|.*\w[._-]\w|\w+[._-]\*)[\w.@+/*?{},\[\]-]+")
 _FILE_ENDING = re.compile(r"(?:^|\w)\.[A-Za-z][\w-]*$|^[A-Z][a-z]+file$")
 _SYMBOL = re.compile(r"@?(?P<name>[^\W\d][\w$]*(?:(?:\.|::|#)[\w$]+)*[?!]?)(?P<call>(?:<.*>|\[.*\])?\(.*\))?")
 _UNLIKE_A_WORD = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|\w_|_\w")
@@ -28,6 +31,8 @@ class Mention(NamedTuple):
     path: str = ""
     symbol: Name = ()
     distinctive: bool = False  # no ordinary word looks like this symbol
+    runner: str = ""  # of a script or target
+    folder: str = ""  # where its command runs
 
 
 def mentions(markdown: str) -> list[Mention]:
@@ -35,10 +40,10 @@ def mentions(markdown: str) -> list[Mention]:
     found: list[Mention] = []
     for token in _inline(markdown):
         if token.type == "link_open":
-            target = unquote(str(token.attrs["href"]))
-            found += _paths(target, "link") if ":" not in target else []
+            found += in_link(str(token.attrs["href"]))
         elif token.type == "code_inline":
-            found += _in_span(composed(token.content.strip()))
+            found += in_span(token.content.strip())
+            found += map(script_mention, scripts_in(token.content))
         elif token.type == "text":
             for word in _words(composed(token.content)):
                 found += [*_paths(word, "prose"), *_symbols(word, "prose")]
@@ -63,7 +68,31 @@ def _inline(markdown: str) -> Iterator[Token]:
             yield from token.children or ()
 
 
-def _in_span(code: str) -> list[Mention]:
+def in_link(target: str) -> list[Mention]:
+    """What follows a `#` is a heading or a line."""
+    path = re.split("[#?]", target)[0]
+    if ":" in path or path.startswith("//") or not path.strip("./"):
+        return []
+    return [Mention("link", composed(unquote(path)))]
+
+
+def script_mention(script: Script) -> Mention:
+    return Mention("script", symbol=(script.name,), runner=script.runner, folder=script.folder)
+
+
+def folders_in(heading: str) -> list[str]:
+    """What a heading may name as a folder: a code span, a word with a slash, or its one word, as in "Backend"."""
+    words = re.findall(r"`?[\w.@/-]+`?", heading)
+    named = [word for word in words if "/" in word or "`" in word]
+    if len(words) == 1:
+        named += [words[0], words[0].lower()]
+    return list(dict.fromkeys(filter(None, (word.strip("`/") for word in named))))
+
+
+def in_span(code: str) -> list[Mention]:
+    code = composed(code)
+    if len(code) <= 300 and _GLOB.fullmatch(code):
+        return [Mention("glob", code)]
     whole = [*_paths(code, "code"), *_symbols(code, "code")]
     return whole or [each for word in _words(code) for each in _paths(word, "command")]
 

@@ -9,7 +9,8 @@ from markdown_it.tree import SyntaxTreeNode
 from lorehooks.base.model import DECIDED, RULED_OUT, WATCH_OUT
 from lorehooks.prose.blocks import LISTS, Markdown, span
 from lorehooks.prose.lessons import Lesson, lessons_in
-from lorehooks.prose.mentions import plain
+from lorehooks.prose.mentions import folders_in, plain
+from lorehooks.prose.scopes import scopes
 from lorehooks.prose.wording import heads_rules, instructs, is_advice, is_firm, title_of
 
 _PROSE = ("paragraph", "blockquote")
@@ -34,6 +35,8 @@ class Passage(NamedTuple):
     is_advice: bool = True  # as against a description of where things are
     heading: str = ""
     lead: str = ""  # the words that introduce its list
+    folders: tuple[str, ...] = ()  # what the headings above it may name as folders, the nearest first
+    scopes: tuple[str, ...] = ()  # the globs that its whole document applies to
 
     @property
     def text(self) -> str:
@@ -59,7 +62,14 @@ def passages(path: str, text: str) -> list[Passage]:
     sections = _sections(document)
     if record := _decision_record(document, sections):
         return [] if _NOT_IN_FORCE.search(text) else [record]
-    return [passage for section in sections for passage in _cut(document, section)]
+    found: list[Passage] = []
+    above: list[Section] = []
+    globs = tuple(scopes(text))
+    for section in sections:
+        above = [section, *(each for each in above if each.level < section.level)]
+        folders = tuple(name for each in above for name in folders_in(each.heading))
+        found += [passage._replace(folders=folders, scopes=globs) for passage in _cut(document, section)]
+    return found
 
 
 def lesson_passage(lesson: Lesson) -> Passage:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from lorehooks.base.model import Learning, Report, Verdict
+from lorehooks.base.model import BrokenMention, Learning, Report, Verdict
+from lorehooks.reports.mentions import sentence
 from lorehooks.reports.wording import detail
 
 
@@ -17,6 +18,23 @@ def report_data(report: Report) -> dict[str, Any]:
             {"file": each.file, "line": each.line, "message": each.message, "blocking": each.blocking}
             for each in report.problems
         ],
+        "mentions": [mention_data(mention) for mention in report.mentions],
+        "left_out": list(report.left_out),
+    }
+
+
+def mention_data(mention: BrokenMention) -> dict[str, Any]:
+    return {
+        "file": mention.site.path,
+        "line": mention.site.line,
+        "mention": mention.written,
+        "touch": mention.touch,
+        "state": mention.state,
+        "to": mention.to,
+        "rewritten": mention.rewritten,
+        "broken_by": mention.broken_by.oid if mention.broken_by else None,
+        "detail": sentence(mention),
+        "blocking": mention.blocking,
     }
 
 

@@ -4,8 +4,9 @@ import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from lorehooks.base.model import Learning, Problem, Report, Site, Verdict, by_learning
+from lorehooks.base.model import BrokenMention, Learning, Problem, Report, Site, Verdict, by_learning
 from lorehooks.base.text import counted, shortened
+from lorehooks.reports.mentions import advice, since, what_became
 from lorehooks.reports.notes import evidence_first, is_shown
 from lorehooks.reports.remedies import Remedy, first_command, is_fixable, remedies
 from lorehooks.reports.wording import CUT_SHORT, detail, name_of
@@ -37,6 +38,9 @@ def check_lines(
     warned = evidence_first(verdict for verdict in others if _is_worth_a_warning(verdict, report.notes))
     yield from _cut([_warning(group) for group in _grouped(warned)], occasion, whole)
     yield from _cut([[problem_line(each)] for each in report.problems if not each.blocking], occasion, whole)
+    yield from (f"note: {line}" for line in report.left_out)
+    yield from _cut([_mention(each, occasion.subject) for each in report.mentions], occasion, whole)
+    yield from _mention_help(report.mentions, occasion.from_ref)
     shown = refused[: None if whole else _MOST_REFUSALS]
     for verdicts in shown:
         yield from _refusal(verdicts, occasion, body(verdicts[0].learning))
@@ -46,7 +50,7 @@ def check_lines(
     yield from map(problem_line, faults)
     if not report.ok:
         fixable = sum(map(is_fixable, refused))
-        yield _summary(len(refused), fixable, faults, occasion)
+        yield _summary(len(refused), fixable, faults, sum(each.blocking for each in report.mentions), occasion)
         if occasion.subject == "push":
             yield "Only commits are checked, so commit the remedy before you push again."
         if occasion.skip:
@@ -136,6 +140,22 @@ def _evidence(verdict: Verdict, occasion: Occasion) -> Iterator[str]:
         yield from _excerpt(Site(f"{verdict.learning.file}:{touch.line}"), "", detail(verdict))
 
 
+def _mention(mention: BrokenMention, subject: str = "") -> list[str]:
+    level = "error" if mention.blocking else "warning"
+    what = "has moved" if mention.to else "is gone"
+    if subject:
+        headline = f"this {subject} {'moves' if mention.to else 'deletes'} code that a document mentions"
+    else:
+        headline = f"a document mentions code that {what}"
+    *excerpt, margin = _excerpt(mention.site, "", what_became(mention))
+    cause = [f"{margin[:-1]}= broken by {since(mention)}"] if since(mention) else []
+    return [f"{level}[{mention.state}]: {headline}", *excerpt, *cause, ""]
+
+
+def _mention_help(mentions: Sequence[BrokenMention], from_ref: str | None = None) -> list[str]:
+    return [f"help: {line}" for line in advice(mentions, from_ref)]
+
+
 def _excerpt(site: Site, where: str, remark: str) -> Iterator[str]:
     if not site.line:
         yield from (f"  --> {site.path}{where}", f"   | {remark}")
@@ -171,11 +191,13 @@ def help_lines(choices: Iterable[Remedy], verdicts: Sequence[Verdict]) -> Iterat
             yield from (f"help: {remedy.lead}", *(f"    {command}" for command in remedy.commands))
 
 
-def _summary(refused: int, fixable: int, faults: list[Problem], occasion: Occasion) -> str:
+def _summary(refused: int, fixable: int, faults: list[Problem], mentions: int, occasion: Occasion) -> str:
     parts = []
     if refused:
         needs = f"{counted(refused, 'learning')} {'needs' if refused == 1 else 'need'} updating"
         parts.append(needs + (f" ({fixable} fixable automatically)" if fixable else ""))
+    if mentions:
+        parts.append(f"{counted(mentions, 'mention')} to put right")
     if faults:
         parts.append(f"{counted(len(faults), 'problem')} to repair")
     return f"{occasion.subject.capitalize()} refused: {', and '.join(parts)}."
@@ -195,5 +217,13 @@ def status_lines(report: Report, body: Callable[[Learning], str]) -> Iterator[st
             yield f"   | {detail(verdict)}" + (f"; it is now {verdict.fate.to}" if verdict.fate.to else "")
         yield from (*help_lines(remedies(verdicts, body(learning)), verdicts), "")
     yield from map(problem_line, report.problems)
+    for mention in report.mentions:
+        yield from _mention(mention)
+    yield from _mention_help(report.mentions)
+    yield from (f"note: {line}" for line in report.left_out)
+    if report.documents:
+        mentions = counted(len(report.mentions), "stale mention") if report.mentions else "no stale mention"
+        yield f"{counted(report.documents, 'document')}, {mentions}."
     faults = f", {counted(len(report.problems), 'problem')}" if report.problems else ""
-    yield f"{counted(report.live, 'live learning')}, {len(stale) or 'none'} stale{faults}."
+    if report.live or faults or not report.documents:
+        yield f"{counted(report.live, 'live learning')}, {len(stale) or 'none'} stale{faults}."

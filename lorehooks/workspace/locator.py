@@ -6,8 +6,10 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lorehooks.base.model import Revision, Touch, Verdict
+from lorehooks.base.text import plain_text
 from lorehooks.base.touches import parse_touch
-from lorehooks.evidence.probe import Prober
+from lorehooks.evidence.name_search import is_searched_code
+from lorehooks.evidence.probe import MAX_SOURCE_BYTES, Prober
 from lorehooks.evidence.trace import Tracer
 from lorehooks.git.cache import Cache
 from lorehooks.git.refs import shallow_commits
@@ -16,8 +18,10 @@ from lorehooks.workspace.audit import Workspace
 
 if TYPE_CHECKING:
     from lorehooks.git.history import History
+    from lorehooks.git.path_log import PathLog
 
 _MOST_HOPS = 10
+_SMALL_COMMIT = 5  # files
 _MOST_VERSIONS = 300  # of one file, each of which is parsed
 
 
@@ -25,12 +29,19 @@ class Origin(NamedTuple):
     broken_by: Revision | None = None  # None if it is not known, or not committed yet
     to: str | None = None  # the touch that names its code today
     is_uncommitted: bool = False
+    hops: tuple[tuple[Revision | None, str | None], ...] = ()  # each commit that moved it or ended it, and where to
 
 
 class Locator:
-    """`near` limits the search for an uncommitted move to those paths. `most` limits how many `located` traces."""
+    """`near` limits the search for an uncommitted move to those paths. `most` limits how many `located` traces.
 
-    def __init__(self, workspace: Workspace, near: Sequence[str] = (), most: int = 20) -> None:
+    With a `log`, that is read in place of a walk for each touch.
+    """
+
+    def __init__(
+        self, workspace: Workspace, near: Sequence[str] = (), most: int = 20, log: "PathLog | None" = None
+    ) -> None:
+        self._log = log
         self._workspace = workspace
         self._near = near
         self._most = most
@@ -93,6 +104,7 @@ class Locator:
                 revision, to = self._cached_breaking(touch)
             if hop == 0:
                 origin = origin._replace(broken_by=revision)
+            origin = origin._replace(hops=(*origin.hops, (revision, to)))
             if not to:
                 break
             touch = parse_touch(to)
@@ -103,14 +115,14 @@ class Locator:
     @cached_property
     def _store(self) -> tuple[Cache, str, dict[str, Any]]:
         repo = self._workspace.repo
-        store, key = Cache(repo.common_dir, "origins"), " ".join([str(repo.head), *sorted(shallow_commits(repo))])
+        store, key = Cache(repo.common_dir, "traced" if self._log else "origins"), " ".join([str(repo.head), *sorted(shallow_commits(repo))])
         return store, key, store.get(key) or {}
 
     def _cached_breaking(self, touch: Touch) -> tuple[Revision | None, str | None]:
         store, key, known = self._store
         if touch.written not in known:
             revision, to = self._breaking(touch)
-            known[touch.written] = (revision and tuple(revision), to, self.history.left_out)
+            known[touch.written] = (revision and tuple(revision), to, (self._log or self.history).left_out)
             if len(known) <= 100:  # it is written whole each time
                 store.put(key, known)
         fields, to, left_out = known[touch.written]
@@ -120,13 +132,33 @@ class Locator:
     def _breaking(self, touch: Touch) -> tuple[Revision | None, str | None]:
         """The latest commit in which the touch stopped holding, and where that commit put its code."""
         path = self._committed.locate(touch.path).path
-        for revision in islice(self.history.changing([path]), _MOST_VERSIONS):
+        for revision in islice((self._log or self.history).changing([path]), _MOST_VERSIONS):
             for parent in revision.parents:
-                if self._prober(parent).probe(touch).status == "holds":
-                    fate = self._tracer(parent, revision.oid).trace(touch)
+                if self._may_hold(parent, path, touch) and self._prober(parent).probe(touch).status == "holds":
+                    fate = self._focused(self._tracer(parent, revision.oid), path, touch).trace(touch)
                     if fate and fate.state in ("gone", "moved"):
                         return revision, fate.to
         return None, None
+
+    def _focused(self, tracer: Tracer, path: str, touch: Touch) -> Tracer:
+        """With many symbols to trace, each is sought in a large commit only in its own file, and by its name."""
+        if not (self._log and touch.symbol) or len(tracer.changes) <= _SMALL_COMMIT:
+            return tracer
+        before, after = tracer.before.snapshot, tracer.after.snapshot
+        fate = tracer.trace(Touch(path, path))
+        near = {path, fate.to if fate else path}
+        word = touch.symbol[-1].encode(errors="replace")
+        sources = [each for each in tracer.changes if is_searched_code(each)]
+        after.prefetch(sources)
+        near.update(each for each in sources if word in (after.read(each, MAX_SOURCE_BYTES) or b""))
+        return Tracer(before, after, {each: change for each, change in tracer.changes.items() if each in near})
+
+    def _may_hold(self, oid: str, path: str, touch: Touch) -> bool:
+        """Most versions of a file need no parsing to tell that they lack a name."""
+        if not (touch.symbol and touch.symbol[-1].isidentifier() and touch.symbol[-1].isascii()):
+            return True
+        data = self._prober(oid).snapshot.read(path, MAX_SOURCE_BYTES)
+        return data is None or touch.symbol[-1] in plain_text(data)
 
     def _new_tracer(self, parent: str, child: str) -> Tracer:
         before, after = Commit(self._workspace.repo, parent), Commit(self._workspace.repo, child)

@@ -7,12 +7,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lorehooks.base.model import Learning, Problem, Site, Verdict, by_learning
+from lorehooks.base.model import BrokenMention, Learning, Problem, Site, Verdict, by_learning
 from lorehooks.base.text import shortened
 from lorehooks.reports import markdown
 from lorehooks.reports.branch_remedies import BranchRemedies
 from lorehooks.reports.comment.people import People
 from lorehooks.reports.markdown import code, link, text
+from lorehooks.reports.mentions import sentence
 from lorehooks.reports.notes import evidence_first, is_shown
 from lorehooks.reports.remedies import is_fixable
 from lorehooks.reports.review import Review, group_of
@@ -79,6 +80,7 @@ def sections(review: Review, people: People) -> dict[str, list[Entry] | list[str
         "reread": entries,
         **by_weight,
         "warnings": [_problem(review, each) for each in problems if not each.blocking and not review.is_old(each)],
+        "mentions": [_mention(review, each) for each in review.report.mentions],
         "edits": list(_edits(review)),
         "stale": [_entry(review, group) for group in stale if not group[0].blocking],
         "unjudged": [_entry(review, group) for group in review.group("unjudged")],
@@ -142,6 +144,11 @@ def _learning_url(review: Review, learning: Learning) -> str:
 def _problem(review: Review, problem: Problem) -> str:
     place = link(code(f"{problem.file}:{problem.line}"), review.url_after(Site(problem.file, problem.line)))
     return f"{place}: {text(problem.message, 600)}"
+
+
+def _mention(review: Review, mention: BrokenMention) -> str:
+    site = mention.site
+    return f"{link(code(f'{site.path}:{site.line}'), review.url_after(site))}: {text(sentence(mention), 600)}"
 
 
 def _edits(review: Review) -> Iterator[str]:

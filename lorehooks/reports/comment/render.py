@@ -14,8 +14,10 @@ from lorehooks.learnings.rows import MAX_BYTES
 from lorehooks.reports.comment.entries import diagram, sections
 from lorehooks.reports.comment.people import People
 from lorehooks.reports.markdown import text
+from lorehooks.reports.mentions import advice
 from lorehooks.reports.notes import opens_comment
 from lorehooks.reports.review import Review, group_of
+from lorehooks.reports.wording import capitalised
 
 MARKER = "<!-- lorehooks:report -->"
 TEMPLATE = "comment.md.j2"
@@ -33,6 +35,8 @@ def is_worth_a_comment(review: Review) -> bool:
     report, changes = review.report, review.comparison.changes
     if not report.ok or report.edits or not all(map(review.is_old, report.problems)):
         return True
+    if any(mention.state != "stale" for mention in report.mentions):
+        return True
     if any(v.fate.state == "changed" and opens_comment(v, report.notes) for v in report.verdicts):
         return True
     if any(v.repointed_to and v.fate.state != "moved" for v in report.verdicts):
@@ -45,7 +49,8 @@ def is_worth_a_comment(review: Review) -> bool:
 
 
 def resolved_comment(review: Review) -> str:
-    return f"{MARKER}\nResolved: this {review.subject} breaks no learning.\n"
+    mentions = " and no mention in a document" if review.comparison.documents else ""
+    return f"{MARKER}\nResolved: this {review.subject} breaks no learning{mentions}.\n"
 
 
 class Comment:
@@ -57,7 +62,8 @@ class Comment:
         self.fault = ""
         self._overrides = _overrides(before)
         self._sections = sections(review, people or People(review))
-        self._notes = [text(note, 600) for note in review.notes]
+        self._notes = [text(note, 600) for note in (*review.notes, *review.report.left_out)]
+        mentions = review.report.mentions
         self._values: dict[str, object] = {
             "ok": review.report.ok,
             "enforced": review.enforced,
@@ -66,6 +72,8 @@ class Comment:
             "before": before.oid[:7] if before.oid else "",
             "after": head.treeish[:7] if isinstance(head, Commit) else "",
             "diagram": diagram(review),
+            "mentions_block": any(mention.blocking for mention in mentions),
+            "mentions_advice": [text(capitalised(line), 600) for line in advice(mentions, review.from_ref)],
             "counted": counted,
         }
 

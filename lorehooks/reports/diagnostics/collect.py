@@ -1,6 +1,7 @@
 """The report as remarks on lines of files, which annotations, SARIF and Code Quality all spell in their own way."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -8,6 +9,7 @@ from lorehooks.base.model import Site, Verdict, by_learning
 from lorehooks.base.text import printable
 from lorehooks.reports.branch_remedies import BranchRemedies
 from lorehooks.reports.markdown import one_line
+from lorehooks.reports.mentions import advice, sentence
 from lorehooks.reports.notes import is_shown
 from lorehooks.reports.remedies import Remedy, remedies
 from lorehooks.reports.review import Review, group_of
@@ -23,6 +25,7 @@ RULES = {
     "changed": ("Code that a learning names has changed", "Re-read the learning, and replace it if it is now wrong."),
     "stale": ("A learning names code that was already gone", "Run `lorehooks status` for the command that clears it."),
     "unjudged": ("A learning names code that cannot be checked", "Name a path in this repository instead."),
+    "mention": ("A document mentions code that has moved or is gone", "Run `lorehooks fix`, or edit the line."),
     "problem": ("A learning, setting or template needs attention", "Edit the file as the message says."),
 }
 
@@ -37,7 +40,7 @@ class Diagnostic(NamedTuple):
 
 def diagnostics(review: Review) -> list[Diagnostic]:
     """The gravest first. A broken touch that the change settles has none."""
-    found = list(_of_verdicts(review))
+    found = [*_of_verdicts(review), *_of_mentions(review)]
     for problem in review.report.problems:
         site, lines = Site(problem.file, problem.line), [printable(problem.message)]
         level: Level = "error" if problem.blocking else "warning"
@@ -58,6 +61,17 @@ def _of_verdicts(review: Review) -> Iterator[Diagnostic]:
             yield _diagnostic(review, verdict, group, "warning" if verdict.fate.lost else "note", [])
         elif group == "unjudged":
             yield _diagnostic(review, verdict, group, "note", [])
+
+
+def _of_mentions(review: Review) -> Iterator[Diagnostic]:
+    seen: Counter[tuple[str, str]] = Counter()
+    for mention in review.report.mentions:
+        lines = [f"{sentence(mention)}.", *(f"{capitalised(line)}." for line in advice([mention], review.from_ref))]
+        key = (mention.site.path, mention.written)
+        seen[key] += 1
+        level: Level = "error" if mention.blocking else "warning"
+        fingerprint = _fingerprint("mention", *key, str(seen[key]))
+        yield Diagnostic("mention", level, mention.site, list(map(printable, lines)), fingerprint)
 
 
 def _diagnostic(review: Review, verdict: Verdict, rule: str, level: Level, steps: list[Remedy]) -> Diagnostic:

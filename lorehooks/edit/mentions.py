@@ -1,0 +1,79 @@
+"""Rewriting the moved mentions of documents, and no other byte."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from lorehooks.base.editable import Editable
+from lorehooks.base.model import BrokenMention, Report, Site
+from lorehooks.base.text import plain_text
+from lorehooks.base.touches import parse_touch
+from lorehooks.evidence.probe import Prober
+from lorehooks.git.snapshot import Snapshot
+from lorehooks.prose.spots import spots
+from lorehooks.workspace.audit import Workspace
+from lorehooks.workspace.documents import with_stale_mentions
+
+_LINE_END = re.compile(r"(\r\n?|\n)")
+
+
+class Rewrite(NamedTuple):
+    mention: BrokenMention
+    is_staged: bool  # not when the move itself is unstaged
+
+
+def plan_rewrites(
+    workspace: Workspace, index: Snapshot, of_changes: Sequence[BrokenMention]
+) -> tuple[list[Rewrite], list[BrokenMention]]:
+    """The mentions to rewrite, and those with no clear new wording. `of_changes` are what the gate has found."""
+    tree, in_index = workspace.tree, Prober(index)
+    found: dict[tuple[str, str, str], BrokenMention] = {}
+    for mention in (*of_changes, *with_stale_mentions(Report(), workspace).mentions):
+        holds = mention.to and workspace.prober.probe(parse_touch(mention.to)).status == "holds"
+        key = (mention.site.path, mention.written, mention.site.text)
+        if key not in found or (holds and not found[key].rewritten):
+            found[key] = mention if holds else mention._replace(rewritten=None)
+    rewrites, left = [], []
+    for mention in found.values():
+        is_on_disk = mention.site.text in plain_text(tree.read(mention.site.path) or b"")
+        if mention.to and mention.rewritten and (is_on_disk or mention in of_changes):
+            rewrites.append(Rewrite(mention, in_index.probe(parse_touch(mention.to)).status == "holds"))
+        elif is_on_disk:
+            left.append(mention)
+    return rewrites, left
+
+
+def rewritten(file: str, data: bytes, mentions: Sequence[BrokenMention]) -> bytes:
+    """Each mention is found anew, as the document on disk and the one in the index may differ."""
+    document = Editable.of(file, data)
+    pieces = _LINE_END.split(document.text)
+    wordings = {(each.written, _ascii(each.site.text)): each.rewritten for each in mentions}
+    for spot in reversed(spots("\n".join(pieces[::2]))):
+        if new := wordings.get((spot.written, _ascii(spot.text))):
+            row = 2 * (spot.line - 1)
+            pieces[row] = pieces[row][: spot.column] + new + pieces[row][spot.column + len(spot.written) :]
+    return document.encoded("".join(pieces))
+
+
+def _ascii(line: str) -> bytes:
+    """What a line has in common however its encoding is guessed."""
+    return line.encode("ascii", "ignore")
+
+
+def lines_with_old_name(workspace: Workspace, file: str, old: str, new: str) -> Iterator[Site]:
+    """Where a learning's own words still have the name or path that a touch had."""
+    was, now = parse_touch(old), parse_touch(new)
+    names = [was.symbol[-1]] if was.symbol and was.symbol[-1:] != now.symbol[-1:] else []
+    if was.path != now.path:
+        file_name = was.path.rpartition("/")[2]
+        is_renamed = file_name != now.path.rpartition("/")[2] and "." in file_name
+        names.append(file_name if is_renamed else was.path)
+    if not names:
+        return
+    pattern = re.compile(rf"(?<![\w$-])(?:{'|'.join(map(re.escape, names))})(?![\w$-])")
+    marks = 0
+    for number, line in enumerate(plain_text(workspace.tree.read(file) or b"").split("\n"), 1):
+        is_prose = marks >= 2 or line.lower().startswith("title")
+        marks += line.strip() == "---"
+        if is_prose and pattern.search(line.replace(now.path, "") if was.path in now.path else line):
+            yield Site(file, number, line.strip())

@@ -1,0 +1,1 @@
+"""The documents that are checked in place, and what becomes of their mentions."""

@@ -1,0 +1,146 @@
+"""A document's mentions, and the touch that each stands for."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+from urllib.parse import quote
+
+from lorehooks.base.model import BrokenMention, Name, Site, State, Touch
+from lorehooks.base.text import plain_text
+from lorehooks.base.touches import parse_touch
+from lorehooks.code.file_names import has_code_name
+from lorehooks.code.outline import VALUES
+from lorehooks.evidence.documents.catalog import MAX_BYTES
+from lorehooks.evidence.documents.survivors import is_searched
+from lorehooks.evidence.name_search import Place, is_product
+from lorehooks.evidence.probe import Prober
+from lorehooks.evidence.resolver import Resolver
+from lorehooks.git.snapshot import Snapshot
+from lorehooks.git.staging import is_ignored
+from lorehooks.prose.mentions import Mention
+from lorehooks.prose.spots import Spot, spots
+
+_SHORTEST_NAME = 4
+
+
+class Claim(NamedTuple):
+    """One reading of a spot in a document."""
+
+    file: str
+    spot: Spot
+    mention: Mention
+
+    @property
+    def is_name(self) -> bool:
+        return not self.mention.path and self.mention.form != "script"
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it says what, and not where."""
+        return self.mention.form == "code" and "/" not in self.mention.path.rstrip("/")
+
+    def bases(self, resolver: Resolver) -> list[str]:
+        return resolver.bases(posixpath.dirname(self.file), () if self.mention.form == "link" else self.spot.headings)
+
+    def exact(self, resolver: Resolver) -> str | None:
+        return resolver.exact(self.mention, self.bases(resolver))
+
+    def broken(self, touch: Touch, state: State, to: str | None) -> BrokenMention:
+        spot = self.spot
+        site = Site(self.file, spot.line, spot.text, spot.column, len(spot.written))
+        return BrokenMention(site, spot.written, touch.written, state, to, _respelled(self, touch, to) if to else None)
+
+
+_spots = lru_cache(512)(lambda data: spots(plain_text(data)))
+
+
+def claims(snapshot: Snapshot, file: str) -> Iterator[Claim] | None:
+    """None for a document that is too large."""
+    data = snapshot.read_as_stored(file, MAX_BYTES)
+    if data is None:
+        return None
+    every = (Claim(file, spot, mention) for spot in _spots(data) for mention in spot.readings if mention.form != "glob")
+    return (each for each in every if not each.is_name or len(".".join(each.mention.symbol)) >= _SHORTEST_NAME)
+
+
+def touch_of(claim: Claim, resolver: Resolver) -> Touch | None:
+    """What a claim names in the resolver's snapshot, if that is one thing and surely what was meant."""
+    mention = claim.mention
+    if claim.is_name:
+        is_file_too = any(each.path and resolver.options(each, claim.bases(resolver)) for each in claim.spot.readings)
+        place = None if is_file_too else resolver.declarations.only(mention.symbol)
+        if place and not mention.distinctive and _is_value(resolver.prober, place):
+            return None  # a variable may be called `docker` by chance
+    else:
+        place = resolver.place(mention, claim.bases(resolver))
+        if place and mention.path and not claim.exact(resolver) and not is_product(place[0].removesuffix(mention.path)):
+            return None  # a fixture may be called `config.yml` by chance
+    written = place and resolver.spelled(place)
+    return parse_touch(written) if written else None
+
+
+def _is_value(prober: Prober, place: Place) -> bool:
+    outline = prober.outline(place[0])
+    return not outline or outline.kind(place[1]) in VALUES
+
+
+def lives_on(claim: Claim, touch: Touch, now: Resolver) -> bool:
+    """Whether a path or script that is no longer in git may be right all the same."""
+    snapshot, mention = now.prober.snapshot, claim.mention
+    if mention.form == "script":
+        return now.may_run(mention, claim.bases(now))
+    if snapshot.entry(touch.path):
+        return False
+    if any(is_ignored(snapshot.repo, touch.path + end) for end in ("", "/")):
+        return True  # it is generated now
+    # A file that the product reads or writes, of which the repository once had a sample.
+    is_data = claim.is_bare and not touch.symbol and not has_code_name(touch.path)
+    return is_data and any(map(is_searched, snapshot.containing(mention.path)))
+
+
+def _respelled(claim: Claim, touch: Touch, to: str) -> str | None:
+    """The mention as it should read now, in its own style. None where that is not clear."""
+    mention, written, new = claim.mention, claim.spot.written, parse_touch(to)
+    if mention.form == "script":
+        is_runnable = new.path == touch.path and len(new.symbol) == len(touch.symbol)
+        return written.removesuffix(mention.symbol[0]) + new.symbol[-1] if is_runnable else None
+    head, rest = "", written
+    if mention.path:
+        old_path = mention.path if written.startswith(mention.path) else quote(mention.path)
+        if not written.startswith(old_path):
+            return None
+        head, rest = _new_path(claim, touch.path, new.path), written.removeprefix(old_path)
+        if mention.form == "link":
+            head = re.sub(r"[ ()<>%#?]", lambda match: quote(match[0]), head)
+    if touch.symbol and new.symbol:
+        rest = _renamed(rest, touch.symbol, new.symbol)
+    return head + rest if head + rest != written and "`" not in head else None
+
+
+def _new_path(claim: Claim, old: str, new: str) -> str:
+    written, folder = claim.mention.path, posixpath.dirname(claim.file)
+    end = "/" * written.endswith("/")
+    mark = "@" * (written.startswith("@") and not old.endswith(written.rstrip("/")))
+    path = posixpath.normpath(written.removeprefix(mark))
+    if path.startswith("/"):
+        return f"/{new}{end}"
+    is_relative = posixpath.normpath(posixpath.join(folder, path)) == old
+    if path.startswith("../") or (claim.mention.form == "link" and (is_relative or path != old)):
+        path = posixpath.relpath(f"/{new}", f"/{folder}")
+    else:
+        path = new.removeprefix(old.removesuffix(path))
+    dot = "./" * (written.removeprefix(mark).startswith("./") and not path.startswith("../"))
+    return f"{mark}{dot}{path}{end}"
+
+
+def _renamed(text: str, old: Name, new: Name) -> str:
+    name, bracket, arguments = text.partition("(")
+    done = ""
+    for was, now in zip(reversed(old), reversed(new), strict=False):
+        before, found, after = name.rpartition(was)
+        if not found:
+            break
+        name, done = before, now + after + done
+    return name + done + bracket + arguments

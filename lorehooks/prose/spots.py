@@ -1,0 +1,187 @@
+"""Each place where a document mentions code: in a code span, as a link, or as a command's script or target."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from lorehooks.prose.blocks import split_front_matter
+from lorehooks.prose.commands import Script, folder_after, scripts_in
+from lorehooks.prose.mentions import Mention, folders_in, in_link, in_span, script_mention
+
+_SILENCER = re.compile(r"<!--\s*lorehooks[:\s-]*ignore\b.*?-->", re.IGNORECASE | re.DOTALL)
+_SHELLS = ("", "sh", "bash", "zsh", "fish", "shell", "console", "shell-session", "terminal", "powershell", "pwsh")
+_SENTENCE_END = re.compile(r"[.!?]\s+(?=[A-Z*`])|\n\s*\n")
+_SPEAKS_OF_THE_PAST = re.compile(
+    r"(?i)\b(?:(?:was|were|ha(?:s|ve) been)\s+(?:\w+ly\s+)?(?:removed|deleted|renamed|replaced|dropped|moved|retired)"
+    r"|(?:is|are)\s+gone|formerly|previously|used\s+to\s+(?:be|live)|no\s+longer\s+exists?|there\s+is\s+no\s+`"
+    r"|(?:old|former|removed|deleted|retired)\s+`|renamed\s+from|re-?(?:introduce|create|add)\b)"
+)
+_OLD_COLUMN = re.compile(r"(?i)\W*(?:before|old|previous|former|was|removed)\b")
+_SENTENCE_REACH = 300  # characters either side
+
+
+class _Parser(MarkdownIt):
+    def normalizeLink(self, url: str) -> str:
+        return url  # as written, to find it in the text again
+
+
+_PARSER = _Parser("commonmark").enable("table").disable("inline")
+
+
+class Spot(NamedTuple):
+    line: int
+    column: int
+    written: str
+    text: str  # the whole line
+    readings: tuple[Mention, ...]  # `retry.go` may be a file or a member
+    headings: tuple[str, ...]  # what the headings above it may name as folders, the nearest first
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        """Equal for spots of one document that mean the same."""
+        return self.written, self.readings, self.headings
+
+
+def spots(text: str) -> list[Spot]:
+    """`text` has Unix line ends. A passage that is silenced, or a sentence that tells of a removal, has none."""
+    lines = split_front_matter(text)[1].split("\n")
+    environment: dict[str, Any] = {}
+    tokens = _PARSER.parse("\n".join(lines), environment)
+    for token in tokens:
+        if token.type == "inline" and any(mark in token.content for mark in ("`", "](", "<!--")):
+            token.children = _PARSER.inline.parse(token.content, _PARSER, environment, [])
+    of_the_past = _old_cells(tokens)
+    found: list[Spot] = []
+    headings: list[tuple[str, list[str]]] = []
+    passage = _Passage(lines, [0, 0], ())
+    for number, token in enumerate(tokens):
+        if token.type == "heading_open":
+            headings = [each for each in headings if each[0] < token.tag]
+            headings.append((token.tag, folders_in(tokens[number + 1].content)))
+        if token.type not in ("inline", "fence", "code_block"):
+            continue
+        if token.map and token.map != passage.span:  # the cells of a row share one
+            passage = _Passage(lines, token.map, tuple(name for _, names in reversed(headings) for name in names))
+        if token.type == "inline":
+            named = list(passage.inline(token.children or ()))
+            found += named if number not in of_the_past else []
+        elif token.info.lower().partition(" ")[0] in _SHELLS:
+            found += passage.commands()
+    for reference in environment.get("references", {}).values():
+        found += _Passage(lines, reference["map"], ()).link(reference["href"], lead=r"\]:")
+    silenced = _silenced(tokens, len(lines))
+    return sorted(spot for spot in found if spot.line - 1 not in silenced)
+
+
+class _Passage:
+    """The parser gives no columns, so each span and link is looked for in its block's lines, in order."""
+
+    def __init__(self, lines: list[str], span: list[int], headings: tuple[str, ...]) -> None:
+        self.span = span
+        self._lines = lines
+        self._source = "\n".join(lines[span[0] : span[1]])
+        self._headings = headings
+        self._done = 0
+
+    def inline(self, children: Sequence[Token]) -> Iterator[Spot]:
+        target = ""
+        for child in children:
+            if child.type == "link_open":
+                target = str(child.attrs["href"])
+            elif child.type in ("link_close", "image"):
+                yield from self.link(str(child.attrs.get("src", target)))
+                target = ""
+            elif child.type == "code_inline":
+                found = list(self._span(child))
+                yield from found if ":" not in target else ()  # the label of a link to another project
+
+    def link(self, target: str, lead: str = r"\]\(") -> Iterator[Spot]:
+        readings = in_link(target)
+        if readings and (match := self._next(rf"{lead}\s*<?({re.escape(target)})(?=[\s>)]|$)")):
+            yield from self._spot(match.start(1), target, readings)
+
+    def commands(self) -> Iterator[Spot]:
+        folder, start = "", 0
+        for line in self._source.split("\n"):
+            for script in scripts_in(line, folder):
+                yield from self._script(start, line, script)
+            folder, start = folder_after(line, folder), start + len(line) + 1
+
+    def _span(self, token: Token) -> Iterator[Spot]:
+        code = token.content.strip()
+        start = self._source.find(token.markup + code + token.markup, self._done)
+        if start >= 0:
+            start += len(token.markup)
+            self._done = start + len(code) + len(token.markup)
+        elif match := self._next(rf"{token.markup}\s+({re.escape(code)})\s*{token.markup}"):
+            start = match.start(1)
+        else:
+            return
+        if self._is_of_the_past(start):
+            return
+        for script in scripts_in(code):
+            yield from self._script(start, code, script)
+        readings = in_span(code)
+        yield from self._spot(start, code, [each for each in readings if each.form == "code"])
+        for each in readings:
+            if each.form == "command" and "/" in each.path.strip("/") and each.path in code:
+                yield from self._spot(start + code.index(each.path), each.path, [each])
+
+    def _is_of_the_past(self, at: int) -> bool:
+        before = _SENTENCE_END.split(self._source[max(0, at - _SENTENCE_REACH) : at])[-1]
+        after = _SENTENCE_END.split(self._source[at : at + _SENTENCE_REACH])[0]
+        return bool(_SPEAKS_OF_THE_PAST.search(before + after))
+
+    def _next(self, pattern: str) -> re.Match[str] | None:
+        match = re.compile(pattern).search(self._source, self._done)
+        self._done = match.end() if match else self._done
+        return match
+
+    def _script(self, start: int, command: str, script: Script) -> Iterator[Spot]:
+        return self._spot(start + script.start, command[script.start : script.end], [script_mention(script)])
+
+    def _spot(self, at: int, written: str, readings: list[Mention]) -> Iterator[Spot]:
+        if readings:
+            row = self.span[0] + self._source.count("\n", 0, at)
+            column = at - self._source.rfind("\n", 0, at) - 1
+            yield Spot(row + 1, column, written, self._lines[row], tuple(readings), self._headings)
+
+
+def _old_cells(tokens: list[Token]) -> set[int]:
+    """Which tokens are the text of a table's cell under "Before" or the like."""
+    found, column = set(), 0
+    is_old: dict[int, bool] = {}
+    for number, token in enumerate(tokens):
+        column = 0 if token.type == "tr_open" else column + (token.type in ("th_open", "td_open"))
+        if token.type == "th_open":
+            is_old[column] = bool(_OLD_COLUMN.match(tokens[number + 1].content))
+        elif token.type == "td_open" and is_old.get(column):
+            found.add(number + 1)
+    return found
+
+
+def _silenced(tokens: list[Token], end: int) -> set[int]:
+    """The comment silences the block that it is in or, alone, the next one. A heading stands for its section."""
+    blocks = [token for token in tokens if token.map]
+    rows: set[int] = set()
+    for number, token in enumerate(blocks):
+        if token.type == "inline" and any(map(_is_silencer, token.children or ())):
+            at = number - 1
+        elif _is_silencer(token):
+            at = number if _SILENCER.sub("", token.content).strip() else min(number + 1, len(blocks) - 1)
+        else:
+            continue
+        block = blocks[at]
+        first, last = block.map or (0, 0)
+        if block.type == "heading_open":
+            later = (each for each in blocks[at + 1 :] if each.type == block.type and each.tag <= block.tag)
+            last = next((each.map[0] for each in later if each.map), end)
+        rows.update(range(first, last))
+    return rows
+
+
+def _is_silencer(token: Token) -> bool:
+    return token.type in ("html_inline", "html_block") and bool(_SILENCER.search(token.content))
