@@ -19,6 +19,7 @@ from lorehooks.evidence.trace import Tracer
 from lorehooks.gate.check import check
 from lorehooks.gate.comparison import Comparison, ranged, staged
 from lorehooks.gate.judge import can_stand_in, lists, live_version
+from lorehooks.git.repo import Repo
 from lorehooks.git.snapshot import Index
 from lorehooks.git.staging import stage_contents
 from lorehooks.learnings.lore import Lore
@@ -182,8 +183,18 @@ def apply(workspace: Workspace, repointings: Sequence[Repointing], rewrites: Seq
     with Transaction() as transaction:
         for file, content in to_write.items():
             transaction.write(repo.path(file), content)
-        if to_stage:
-            stage_contents(repo, to_stage, transaction)
+        if in_folders := {file: content for file, content in to_stage.items() if "/" in file}:
+            stage_contents(repo, in_folders, transaction)
+        for file in to_stage.keys() - in_folders.keys():
+            _stage_at_root(repo, file, to_stage[file])
+
+
+def _stage_at_root(repo: Repo, file: str, content: bytes) -> None:
+    """`stage_contents` takes only files in folders."""
+    mode = repo.run("ls-files", "--stage", "--", file).split()[0].decode()
+    oid = repo.run("hash-object", "-w", "--no-filters", "--stdin", stdin=content).decode().strip()
+    repo.run("update-index", "--cacheinfo", f"{mode},{oid},{file}")
+    repo.ask("update-index", "-q", "--refresh")
 
 
 def _moves(repointings: Sequence[Repointing]) -> dict[tuple[str, Name], str]:

@@ -7,9 +7,8 @@ from functools import cached_property, lru_cache
 from lorehooks.base.model import BrokenMention, Name, Report, Touch
 from lorehooks.base.progress import with_progress
 from lorehooks.base.text import counted, plain_text
-from lorehooks.base.touches import parse_touch
 from lorehooks.evidence.documents.catalog import MAX_BYTES, chosen, documents_among, too_large
-from lorehooks.evidence.documents.reading import Claim, claims, lives_on, touch_of
+from lorehooks.evidence.documents.reading import Claim, claims, has_only_moved, lives_on, touch_of
 from lorehooks.evidence.documents.survivors import Use, are_leftovers, vanished
 from lorehooks.evidence.probe import Prober
 from lorehooks.evidence.resolver import Resolver
@@ -148,15 +147,8 @@ class _Past:
 
     def _traced(self, claim: Claim, touch: Touch) -> BrokenMention | None:
         origin = self._locator.of(touch)
-        broken_by = origin.broken_by
-        if claim.is_bare:  # it held for as long as its code only moved
-            name = _last_name(touch)
-            broken_by = next((by for by, to in origin.hops if not to or _last_name(parse_touch(to)) != name), None)
-            if origin.to and _last_name(parse_touch(origin.to)) == name:
-                return None
+        if has_only_moved(claim, touch, origin.to):
+            return None
+        broken_by = next((by for by, to in origin.hops if not has_only_moved(claim, touch, to)), None)
         mention = claim.broken(touch, "stale", origin.to)
         return mention._replace(broken_by=broken_by, is_uncommitted=origin.is_uncommitted and not broken_by)
-
-
-def _last_name(touch: Touch) -> str:
-    return touch.symbol[-1] if touch.symbol else posixpath.basename(touch.path)

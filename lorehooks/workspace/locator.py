@@ -115,7 +115,10 @@ class Locator:
     @cached_property
     def _store(self) -> tuple[Cache, str, dict[str, Any]]:
         repo = self._workspace.repo
-        store, key = Cache(repo.common_dir, "traced" if self._log else "origins"), " ".join([str(repo.head), *sorted(shallow_commits(repo))])
+        store, key = (
+            Cache(repo.common_dir, "traced" if self._log else "origins"),
+            " ".join([str(repo.head), *sorted(shallow_commits(repo))]),
+        )
         return store, key, store.get(key) or {}
 
     def _cached_breaking(self, touch: Touch) -> tuple[Revision | None, str | None]:

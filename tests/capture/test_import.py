@@ -129,6 +129,37 @@ def test_a_nested_document_means_its_own_folder_first(shop):
     assert proposal.draft.touches == ("web/util.py",)
 
 
+def test_a_heading_says_where_paths_start(shop):
+    for path in ("cmd/main.go", "tools/cmd/main.go"):
+        shop.write(path, "package main\n")
+    text = "## Tools (`tools/`)\n### Rules\n- Never log in `cmd/`.\n## Rest\n- Never panic in `cmd/`.\n"
+    first, second = (each.draft.touches for each in surveyed(shop, text).proposals)
+    assert (first, second) == (("tools/cmd/",), ("cmd/",))
+
+
+@pytest.mark.parametrize(
+    ("file", "front_matter", "touches"),
+    [
+        (".cursor/rules/a.mdc", "description: A: b\nglobs: *.ts, billing/*.py", ("**/*.ts", "billing/*.py")),
+        (".cursor/rules/a.mdc", 'globs: ["web/*.{ts,py}", "none/**"]', ("web/*.{ts,py}",)),
+        ("web/.cursor/rules/a.mdc", "globs: *.ts\nalwaysApply: false", ("web/**/*.ts",)),
+        (".github/instructions/a.instructions.md", 'applyTo: "web/**,billing/**"', ("web/**", "billing/**")),
+        (".claude/rules/a.md", 'paths:\n  - "web/**/*.ts" # all\n  - billing/**', ("web/**/*.ts", "billing/**")),
+        (".github/instructions/a.instructions.md", "applyTo: '**'", None),
+    ],
+)
+def test_a_rules_globs_become_touches(shop, file, front_matter, touches):
+    shop.write(file, f"---\n{front_matter}\n---\n- Never swallow an error.\n")
+    found = [tuple(each["touches"]) for each in shop.json("import", file, "--write")["proposals"]]
+    assert found == ([touches] if touches else [])
+    assert shop.check()["ok"]
+
+
+def test_a_glob_in_prose_becomes_a_touch(shop):
+    [proposal] = surveyed(shop, "- Never use floats in `billing/*.py`, `none/*.py`, `*.ts` or `a * b`.\n").proposals
+    assert proposal.draft.touches == ("billing/*.py",)
+
+
 def test_how_a_document_is_cut(shop):
     text = """\
 ---
@@ -152,8 +183,8 @@ paths: ["web/retry.ts"]
 | `web/retry.ts` | Must not sleep |
 """
     assert [(each.line, each.draft.title, *each.draft.touches) for each in surveyed(shop, text).proposals] == [
-        (6, "Adding a currency", "billing/money.py#to_cents"),
-        (10, "Never edit it on a Friday", "billing/gateway.py"),
+        (6, "Adding a currency", "billing/money.py#to_cents", "web/retry.ts"),
+        (10, "Never edit it on a Friday", "billing/gateway.py", "web/retry.ts"),
         (19, "`web/retry.ts` — Must not sleep", "web/retry.ts"),
     ]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lorehooks.base.model import BrokenMention, Touch
-from lorehooks.evidence.documents.reading import Claim, claims, lives_on, touch_of
+from lorehooks.evidence.documents.reading import Claim, claims, has_only_moved, lives_on, touch_of
 from lorehooks.evidence.documents.survivors import are_leftovers, parts_of, vanished
 from lorehooks.evidence.documents.suspects import Suspects
 from lorehooks.evidence.resolver import Resolver
@@ -55,7 +55,7 @@ def _judged(tracer: Tracer, old: Claim, new: Claim, was: Resolver, now: Resolver
     if not fate or fate.state not in ("gone", "moved"):
         is_left_behind = old.file != new.file and new.mention.form == "link" and not new.exact(now)
         return new.broken(touch, "moved", touch.written) if is_left_behind else None
-    if not old.is_name and lives_on(new, touch, now):
+    if not old.is_name and (lives_on(new, touch, now) or has_only_moved(new, touch, fate.to)):
         return None
     return new.broken(touch, fate.state, fate.to)
 
@@ -64,7 +64,7 @@ def _still_resolves(old: Claim, new: Claim, touch: Touch, was: Resolver, now: Re
     """Whether the words fit the code's new place as well. A namesake that was there all along is not that."""
     if not new.mention.path:
         return False
-    if new.is_bare or not old.exact(was):
+    if not old.exact(was):
         paths = now.options(new.mention, new.bases(now))
     else:
         path = new.exact(now)

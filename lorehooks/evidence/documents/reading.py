@@ -100,6 +100,15 @@ def lives_on(claim: Claim, touch: Touch, now: Resolver) -> bool:
     return is_data and any(map(is_searched, snapshot.containing(mention.path)))
 
 
+def has_only_moved(claim: Claim, touch: Touch, to: str | None) -> bool:
+    """Whether it is a bare name, and its code still goes by that in the new place."""
+    if not (claim.is_bare and to):
+        return False
+    new = parse_touch(to)
+    keeps_file_name = posixpath.basename(new.path) == posixpath.basename(touch.path)
+    return new.symbol == touch.symbol and (claim.is_name or keeps_file_name)
+
+
 def _respelled(claim: Claim, touch: Touch, to: str) -> str | None:
     """The mention as it should read now, in its own style. None where that is not clear."""
     mention, written, new = claim.mention, claim.spot.written, parse_touch(to)

@@ -1,0 +1,50 @@
+"""The hook in a repository with many documents."""
+
+import uuid
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.cases import CHECK, FILES, FLOOR, Case
+from benchmarks.repositories import UNNAMED_FILE, build, function, git, module_path
+from benchmarks.timing import Run
+
+DOCUMENTS, MENTIONS_IN_EACH = 200, 25
+
+
+def _document(number: int) -> str:
+    modules = range(number * MENTIONS_IN_EACH, (number + 1) * MENTIONS_IN_EACH)
+    mentions = (module_path(each) if each % 2 else f"load_{each}" for each in modules)
+    return "# Rules\n\n" + "".join(f"- Never change `{each}` without running its tests first.\n" for each in mentions)
+
+
+def _repository(root: Path) -> Path:
+    if root.exists():
+        return build(root, FILES, 0)
+    build(root, FILES, 0)
+    for number in range(DOCUMENTS):
+        (root / module_path(number * 50)).with_name("AGENTS.md").write_text(_document(number))
+    git(root, "add", "-A")
+    git(root, "commit", "-qm", "Add documents")
+    git(root, "tag", "-f", "built")
+    return root
+
+
+def documents(folder: Path) -> Iterator[Case]:
+    root = _repository(folder / "documents")
+
+    def edit() -> None:
+        """The body of a function that is mentioned, and the name of one that is not."""
+        seed = uuid.uuid4().int
+        (root / module_path(0)).write_text(function("load_0", seed))
+        (root / UNNAMED_FILE).write_text(function(f"unnamed_{seed}", seed))
+        git(root, "add", module_path(0), UNNAMED_FILE)
+
+    def commit_again() -> None:
+        git(root, "commit", "-qm", "Edit")
+        edit()
+
+    edit()
+    floor, quiet = Run(root, FLOOR), Run(root, CHECK, prints="")
+    mentions = DOCUMENTS * MENTIONS_IN_EACH
+    yield Case(f"`check`, breaking none of {mentions:,} mentions in {DOCUMENTS} documents", quiet, floor, 1.5)
+    yield Case("The same, first time at a new HEAD", quiet._replace(prepare=commit_again), floor, 1.5)
