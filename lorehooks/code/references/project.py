@@ -20,9 +20,7 @@ class Project:
         self.deleted = {path for path, (old, new) in changes.items() if old and old.kind == FILE and not new}
         self.removed: dict[str, set[Name]] = {}  # the symbols that each file loses
         self.too_large: set[str] = set()  # the files that were wanted, and not parsed
-        self.work = (
-            0  # parsing a byte is one unit. Counted, not timed, so that any machine gives the same result.
-        )
+        self.work = 0  # parsing a byte is one unit. Counted, not timed, so that any machine gives the same result.
         self._data: dict[str, bytes | None] = {}
         self._sources: dict[str, Source | None] = {}
         self._old_sources: dict[str, Source | None] = {}

@@ -316,6 +316,9 @@ class PythonReader(Reader):
             return self._result(self.value(self.member(called, "__call__"))) if is_instance else instance_of(called)
         if annotation := field(node, "return_type"):
             return self._annotated(source, annotation)
+        namesakes = source.identifiers(spelling(field(node, "name")))
+        if sum(type_of(each.parent) == "function_definition" for each in namesakes) > 1:
+            return None  # an override may return something else
         results: list[Value] = []
         for statement in statements(field(node, "body")):
             if statement.type == "return_statement":

@@ -10,14 +10,14 @@ from lorehooks.git.snapshot import FILE, Changes, Snapshot
 
 MOST_WORK = 12_000_000  # see `Project.work`
 # What each stage may bring the work to, as a share, so that the next has some left.
-_FOR_CHANGED_FILES, _FOR_DEPTH_ONE = 0.5, 0.8
+_FOR_CHANGED_FILES, _FOR_DEPTH_ONE, _FOR_LONG_SHOTS = 0.5, 0.8, 0.5
 _MOST_PASSES = 4  # one for each depth, and more to follow what is exported under another name
 
 
 def trace_reach(before: Snapshot, after: Snapshot, changes: Changes, most_work: int = MOST_WORK) -> Reach:
     """The dependents, in `after`, of each symbol that the change edits or removes. `after` is a commit or the index."""
     project = Project(before, after, changes)
-    uses = Uses(project)
+    uses = Uses(project, most_work)
     changed, unread = _changed(project, changes, int(most_work * _FOR_CHANGED_FILES))
     if changed:
         families = {family_of(each.symbol.path) for each in changed}
@@ -52,11 +52,12 @@ def _changed(project: Project, changes: Changes, most_work: int) -> tuple[list[C
 def _search(project: Project, uses: Uses, changed: list[Symbol], most_work: int) -> None:
     uses.want(changed)
     for done in range(_MOST_PASSES):
-        if not uses.waiting or project.work > most_work:
+        if uses.is_done or project.work > most_work:
             break
-        uses.search(most_work if done else int(most_work * _FOR_DEPTH_ONE))
+        shares = (1, 1) if done else (_FOR_DEPTH_ONE, _FOR_LONG_SHOTS)
+        uses.search(*(int(most_work * share) for share in shares))
         uses.want(user for symbol in changed for user in uses.users[symbol] if not _is_test_case(user))
-    uses.give_up()
+    uses.finish()
 
 
 def _is_test_case(symbol: Symbol) -> bool:

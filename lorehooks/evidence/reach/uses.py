@@ -17,7 +17,7 @@ from lorehooks.evidence.reach.by_name import declarations_of, mentions_by_name
 from lorehooks.evidence.reach.files import GO, JAVASCRIPT, PYTHON, family_of, files_with
 from lorehooks.evidence.reach.model import Symbol
 
-MOST_SYMBOLS = 300  # in one pass of `git grep`
+_MOST_WORDS = 300  # in one pass of `git grep`
 _WORK_TO_GREP = 400  # for each file
 _MOST_WORK_TO_GREP = 2_500_000  # so that the largest repositories still have room for the files that it finds
 
@@ -39,12 +39,14 @@ class _Visit(NamedTuple):
 
 
 class Uses:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, most_work: int) -> None:
         self.users: dict[Symbol, dict[Symbol, int]] = {}  # who uses each symbol, and on which line first
         self.cut_short: set[Symbol] = set()
         self.ambiguous: set[Symbol] = set()  # known by name alone, and that has several declarations
         self.unread: set[Symbol] = set()  # a file that may use it is too large
         self._project = project
+        self._most_work = most_work
+        self._later: list[_Visit] = []
         self._readers = {PYTHON: PythonReader(project), JAVASCRIPT: JavaScriptReader(project), GO: GoReader(project)}
         self._files: dict[str, set[str]] = {}  # those that have each word
         self._endings: set[str] = set()
@@ -72,29 +74,32 @@ class Uses:
         return [word, *reader.other_words(symbol.path, symbol.name)]
 
     @property
-    def waiting(self) -> list[_Needle]:
-        """A search may add more, when it finds a symbol exported under another name."""
-        return [needle for needle, is_done in self._needles.items() if not is_done]
+    def is_done(self) -> bool:
+        """A search may leave more to do: files that it had no room for, and symbols exported under another name."""
+        return not self._later and all(self._needles.values())
 
     @property
     def incomplete(self) -> set[Symbol]:
         return self.cut_short | self.ambiguous | self.unread
 
-    def give_up(self) -> None:
-        self.cut_short.update(needle.symbol for needle in self.waiting)
-
-    def search(self, most_work: int) -> None:
-        """Search until the project's work comes to `most_work`, each symbol's likeliest files first."""
-        needles = self.waiting
+    def search(self, most_work: int, most_for_long_shots: int) -> None:
+        """Search until the project's work comes to these limits, each symbol's likeliest files first."""
+        needles = [needle for needle, is_searched in self._needles.items() if not is_searched][:_MOST_WORDS]
         self._needles.update(dict.fromkeys(needles, True))
-        first = set(list(dict.fromkeys(needle.symbol for needle in needles))[:MOST_SYMBOLS])
-        self.cut_short.update(needle.symbol for needle in needles if needle.symbol not in first)
-        needles = [needle for needle in needles if needle.symbol in first]
         words = {word for symbol, known_as in needles for word in (known_as, *symbol.name[-2:-1])}
         self._grep(words - self._files.keys())
-        for visit in sorted(visit for needle in needles for visit in self._visits(needle)):
-            self._visit(visit.needle, visit.path, most_work)
-        for symbol in first & self.incomplete:
+        visits = sorted([*self._later, *(visit for needle in needles for visit in self._visits(needle))])
+        self._later = []
+        for visit in visits:
+            if self._project.work > (most_for_long_shots if visit.is_long_shot else most_work):
+                self._later.append(visit)
+            else:
+                self._visit(visit.needle, visit.path)
+
+    def finish(self) -> None:
+        self.cut_short.update(needle.symbol for needle, is_searched in self._needles.items() if not is_searched)
+        self.cut_short.update(visit.needle.symbol for visit in self._later)
+        for symbol in self.incomplete:
             if self.reader(symbol) is None:  # a file that was not read may declare the name too
                 self.users[symbol].clear()
 
@@ -117,13 +122,10 @@ class Uses:
         for turn, path in enumerate(sorted(paths, key=distance)):
             yield _Visit(path not in likely, turn, needle, path)
 
-    def _visit(self, needle: _Needle, path: str, most_work: int) -> None:
+    def _visit(self, needle: _Needle, path: str) -> None:
         symbol, word = needle
         project, reader = self._project, self.reader(symbol)
         if symbol in self.ambiguous or path not in project.files:
-            return
-        if project.work > most_work:
-            self.cut_short.add(symbol)
             return
         if reader and path != symbol.path and project.read(path) and not reader.may_use(path, *symbol, word):
             return
@@ -133,7 +135,7 @@ class Uses:
         elif reader is None:
             self._match_by_name(symbol, source)
         else:
-            self._resolve(reader, symbol, word, source, most_work)
+            self._resolve(reader, symbol, word, source)
 
     def _match_by_name(self, symbol: Symbol, source: Source) -> None:
         path = source.path
@@ -145,13 +147,13 @@ class Uses:
         for node in mentions_by_name(source, symbol.name[-1], is_field=is_field, is_home=path == symbol.path):
             self._record(symbol, source, node)
 
-    def _resolve(self, reader: Reader, symbol: Symbol, first_word: str, source: Source, most_work: int) -> None:
+    def _resolve(self, reader: Reader, symbol: Symbol, first_word: str, source: Source) -> None:
         words, imports = [first_word], []
         is_constructor = symbol.name[-1] == reader.constructor
         imported = Symbol(symbol.path, symbol.name[:-1]) if is_constructor else symbol
         for word in words:  # which grows by the file's aliases
             for node in reader.mentions(source, word):
-                if self._project.work > most_work:
+                if self._project.work > self._most_work:
                     self.cut_short.add(symbol)
                     return
                 if not reader.is_import(node):

@@ -101,3 +101,19 @@ def test_cycles_and_very_long_chains_end(repo):
         "b.py": "from a import A, x\nclass B(A): pass\n",
     }
     assert users(reach_after(repo, files, "a.py", "1", "2")["a.py#A.m"]) == {"a.py#f"}
+
+
+def test_what_an_overridden_factory_returns_is_not_sure(repo):
+    files = {
+        "a.py": "class A:\n    def run(self): return 1\n",
+        "b.py": """\
+            from a import A
+            class Base:
+                def make(self): return A()
+                def __init__(self): self.made = self.make()
+            class Child(Base):
+                def make(self): return something_else()
+                def use(self): self.made.run()
+            """,
+    }
+    assert users(reach_after(repo, files, "a.py", "1", "2")["a.py#A.run"]) == set()
