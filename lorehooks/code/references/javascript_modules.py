@@ -34,6 +34,7 @@ class JavaScriptModules:
         self._project = project
         self._json = cache(self._read_json)
         self._paths = cache(self._paths_for)
+        self._options = cache(self._read_options)
 
     def find(self, importer: str, specifier: str) -> Module | None:
         found = next(filter(None, map(self._file, self._stems(posixpath.dirname(importer), specifier))), None)
@@ -103,9 +104,9 @@ class JavaScriptModules:
         options = [self._options(path) for path in (config, *referred) if posixpath.dirname(path) == home]
         return next((each for each in options if each.patterns), options[0])
 
-    def _options(self, config: str, depth: int = 0) -> _Paths:
+    def _read_options(self, config: str, depth: int = 0) -> _Paths:
         folder, settings, paths = posixpath.dirname(config), self._json(config), _Paths()
-        for written in _strings(settings.get("extends"))[:_LONGEST_EXTENDS] if depth < _LONGEST_EXTENDS else ():
+        for written in _strings(settings.get("extends")) if depth < _LONGEST_EXTENDS else ():
             stem = _joined(*(self._in_workspace(written) or (folder, written)))
             if parent := self._project.first_file([stem, f"{stem}.json", f"{stem}/tsconfig.json"]):
                 inherited = self._options(parent, depth + 1)
@@ -151,8 +152,11 @@ def _matched(patterns: object, specifier: str) -> list[str]:
 
 def _strings(value: object) -> list[str]:
     """Those in a JSON value, at any depth."""
-    if isinstance(value, dict):
-        value = list(value.values())
-    if isinstance(value, list):
-        return [string for item in value for string in _strings(item)]
-    return [value] if isinstance(value, str) else []
+    found, pending = [], [value]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, str):
+            found.append(item)
+        elif isinstance(item, dict | list):
+            pending += reversed(item.values() if isinstance(item, dict) else item)
+    return found

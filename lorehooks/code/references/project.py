@@ -1,6 +1,7 @@
 """The source files after a change, parsed as they are needed, with what the change removes still to be found."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 
 from lorehooks.base.model import Name
@@ -13,6 +14,10 @@ _MOST_BYTES_READ = 8 * 1024 * 1024
 _READS_PER_PARSE = 6  # reading a file costs about this much less than parsing it
 
 
+class OutOfWorkError(Exception):
+    pass
+
+
 class Project:
     def __init__(self, before: Snapshot, after: Snapshot, changes: Changes) -> None:
         self.before = before
@@ -21,6 +26,7 @@ class Project:
         self.removed: dict[str, set[Name]] = {}  # the symbols that each file loses
         self.too_large: set[str] = set()  # the files that were wanted, and not parsed
         self.work = 0  # parsing a byte is one unit. Counted, not timed, so that any machine gives the same result.
+        self._most_work: int | None = None
         self._data: dict[str, bytes | None] = {}
         self._sources: dict[str, Source | None] = {}
         self._old_sources: dict[str, Source | None] = {}
@@ -67,3 +73,14 @@ class Project:
 
     def charge(self, work: int) -> None:
         self.work += work
+        if self._most_work is not None and self.work > self._most_work:
+            raise OutOfWorkError
+
+    @contextmanager
+    def limited_to(self, most_work: int) -> Iterator[None]:
+        """Raise `OutOfWorkError` from wherever the work passes this. What readers remember is then of no more use."""
+        self._most_work = most_work
+        try:
+            yield
+        finally:
+            self._most_work = None

@@ -9,7 +9,7 @@ from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 from tree_sitter import Node
 
 from lorehooks.base.model import Name
-from lorehooks.code.references.nodes import ancestors, spelling
+from lorehooks.code.references.nodes import spelling
 from lorehooks.code.references.project import Project
 from lorehooks.code.references.source import Source
 from lorehooks.code.references.values import Definition, Meaning, Value, parts_of
@@ -32,7 +32,7 @@ def step(method: Callable[Concatenate[R, P], T | None]) -> Callable[Concatenate[
             if reader.depth >= _DEEPEST:
                 return None
             reader.answers[key] = None
-            reader.project.work += _WORK_PER_STEP
+            reader.project.charge(_WORK_PER_STEP)
             reader.depth += 1
             reader.answers[key] = method(reader, *args, **kwargs)
             reader.depth -= 1
@@ -131,7 +131,7 @@ class Reader(ABC):
     def _bindings(self, source: Source, word: str) -> dict[Node, list[Binding]]:
         scopes: dict[Node, list[Binding]] = {}
         for node in source.identifiers(word):
-            self.project.work += _WORK_PER_STEP
+            self.project.charge(_WORK_PER_STEP)
             if binding := self.binding(source, node):
                 scopes.setdefault(binding.scope, []).append(binding)
         return scopes
@@ -144,7 +144,7 @@ class Reader(ABC):
         scopes = self._bindings(source, word or spelling(node))
         if not scopes:
             return
-        around = [source.root] if len(scopes) == 1 and source.root in scopes else (node, *ancestors(node))
+        around = [source.root] if len(scopes) == 1 and source.root in scopes else source.around(node)
         for scope in around:
             bindings = [each for each in scopes.get(scope, ()) if each.start <= node.start_byte or each.at == node]
             if bindings:

@@ -13,7 +13,7 @@ from tree_sitter import Node
 
 from lorehooks.base.model import Name
 from lorehooks.code.outline import FUNCTIONS, main_of
-from lorehooks.code.references.nodes import ancestors, contains, field, first_child, type_of
+from lorehooks.code.references.nodes import contains, field, first_child, type_of
 from lorehooks.code.registry import read_outline
 from lorehooks.code.syntax import SyntaxOutline, load
 from lorehooks.code.walk import Declaration, walk
@@ -25,6 +25,7 @@ _TABLES = {".py": "python.PYTHON", ".go": "go.GO", ".ts": "typescript.TYPESCRIPT
 _TABLES |= dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), "javascript.JAVASCRIPT")
 _PARTS_OF_A_TYPE = ("field", "enum member")
 _WORK_TO_LIST = 3  # for each byte
+_WORK_TO_DESCEND = 5  # for each level
 
 
 class _Statement(NamedTuple):
@@ -79,7 +80,8 @@ class Source:
             # The word comes first, as a pattern that starts with a look-behind is far slower.
             matches = re.finditer(rb"%b(?![\w$])(?<![\w$]%b)" % (literal, literal), self.data)
             nodes = (self.root.descendant_for_byte_range(*match.span()) for match in matches)
-            self._tokens[word] = list(dict.fromkeys(filter(None, nodes)))
+            # Whatever is asked about a token costs in step with its depth, and `around` charges for that.
+            self._tokens[word] = list(dict.fromkeys(self.around(node)[0] for node in nodes if node))
         return self._tokens[word]
 
     def identifiers(self, word: str) -> list[Node]:
@@ -98,7 +100,15 @@ class Source:
     def holder(self, node: Node) -> Name:
         """The innermost symbol whose code has this node. A field counts as its type. Empty outside every symbol."""
         holders = self._read(self._part(node)).holders
-        return next((holders[each] for each in (node, *ancestors(node)) if each in holders), ())
+        return next((holders[each] for each in self.around(node) if each in holders), ())
+
+    def around(self, node: Node) -> list[Node]:
+        """The node and its ancestors. Found from the root, as each `parent` is a search from there."""
+        path = [self.root]
+        while path[-1] != node and (inner := path[-1].child_with_descendant(node)):
+            path.append(inner)
+        self.charge(len(path) * _WORK_TO_DESCEND)
+        return path[::-1]
 
     def _part(self, node: Node) -> Node:
         """The top-level statement that has a node, or the whole file."""

@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from lorehooks.base.model import Name
-from lorehooks.code.references.nodes import ancestors, field
+from lorehooks.code.references.nodes import field
 from lorehooks.code.references.source import Source
 
 _NAMES = re.compile(r"identifier|^(?:constant|name|word|variable_name|instance_variable)$")
@@ -25,7 +25,7 @@ def mentions_by_name(source: Source, word: str, *, is_field: bool, is_home: bool
     outline = source.outline
     declaring = {each.at.start_byte for name in outline.namesakes(word) for each in outline.declarations[name]}
     nodes = [node for node in source.tokens(word) if _NAMES.search(node.type) and node.start_byte not in declaring]
-    nodes = [node for node in nodes if not any(around.type in _IMPORTS for around in ancestors(node))]
+    nodes = [node for node in nodes if not any(around.type in _IMPORTS for around in source.around(node))]
     shadowed = {source.holder(node) for node in nodes if _is_local_declaration(node)}
     may_be_bare = is_home or not is_field
     return [

@@ -7,7 +7,8 @@ from functools import lru_cache
 
 from lorehooks.base.errors import LoreError
 from lorehooks.code.file_names import has_code_name
-from lorehooks.code.registry import may_have_grammar
+from lorehooks.code.registry import read_outline
+from lorehooks.code.syntax import SyntaxOutline
 from lorehooks.evidence.reach.model import Symbol
 from lorehooks.git.repo import decode_path
 from lorehooks.git.snapshot import Commit, Snapshot
@@ -33,7 +34,9 @@ _GREP = ("grep", "--text", "--no-color", "--no-line-number", "--no-column", "--n
 def family_of(path: str) -> Family:
     """Empty for a file that is not searched."""
     ending = posixpath.splitext(path)[1]
-    if not (ending and has_code_name(path) and may_have_grammar(path)) or _NOT_OUR_CODE.search(path):
+    if not (ending and has_code_name(path)) or _NOT_OUR_CODE.search(path):
+        return ()
+    if not isinstance(read_outline(path, b""), SyntaxOutline):  # a Makefile, say, has no tree to find uses in
         return ()
     return next((family for family in _FAMILIES if ending in family), (ending,))
 

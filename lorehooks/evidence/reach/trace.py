@@ -20,9 +20,9 @@ def trace_reach(before: Snapshot, after: Snapshot, changes: Changes, most_work: 
     uses = Uses(project, most_work)
     changed, unread = _changed(project, changes, int(most_work * _FOR_CHANGED_FILES))
     if changed:
-        families = {family_of(each.symbol.path) for each in changed}
+        endings = tuple({ending for each in changed for ending in family_of(each.symbol.path)})
         if after.repo.is_partial:  # or `git grep` would fetch the files one by one
-            after.prefetch(path for path in project.files if family_of(path) in families)
+            after.prefetch(path for path in project.files if path.endswith(endings))
         _search(project, uses, [each.symbol for each in changed], most_work)
     reached = sorted((_with_dependents(each, uses) for each in changed), key=lambda each: each.symbol.path)
     return Reach(tuple(reached), _left_out(reached, uses, unread, len(project.too_large)))

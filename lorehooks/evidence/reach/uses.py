@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from lorehooks.code.references.go import GoReader
 from lorehooks.code.references.javascript import JavaScriptReader
-from lorehooks.code.references.project import Project
+from lorehooks.code.references.project import OutOfWorkError, Project
 from lorehooks.code.references.python import PythonReader
 from lorehooks.code.references.reader import Reader
 from lorehooks.code.references.source import Source
@@ -93,8 +93,12 @@ class Uses:
         for visit in visits:
             if self._project.work > (most_for_long_shots if visit.is_long_shot else most_work):
                 self._later.append(visit)
-            else:
-                self._visit(visit.needle, visit.path)
+                continue
+            try:
+                with self._project.limited_to(self._most_work):
+                    self._visit(visit.needle, visit.path)
+            except OutOfWorkError:
+                self._later.append(visit)
 
     def finish(self) -> None:
         self.cut_short.update(needle.symbol for needle, is_searched in self._needles.items() if not is_searched)
@@ -153,9 +157,6 @@ class Uses:
         imported = Symbol(symbol.path, symbol.name[:-1]) if is_constructor else symbol
         for word in words:  # which grows by the file's aliases
             for node in reader.mentions(source, word):
-                if self._project.work > self._most_work:
-                    self.cut_short.add(symbol)
-                    return
                 if not reader.is_import(node):
                     if self._is_use(reader, symbol, source, node):
                         self._record(symbol, source, node)

@@ -76,6 +76,19 @@ def test_it_reads_git_and_not_the_disk_whatever_the_settings(shop):
     assert shop.json("reach", code=0, cwd="tests")["changed"] == list(expected.values())
 
 
+def test_a_partial_clone_gives_the_same(shop, tmp_path):
+    shop.edit("money.py", "1", "2")
+    shop.commit()
+    shop.git("config", "uploadpack.allowFilter", "true")
+    clone = shop.clone(tmp_path / "partial", "--filter=blob:none", "--no-checkout")
+    assert clone.json("reach", "--from-ref", "HEAD~", code=0) == shop.json("reach", "--from-ref", "HEAD~", code=0)
+
+
+def test_a_syntax_error_does_not_remove_what_it_hides(shop):
+    shop.write("money.py", "def settle(:\n    return 1\n")
+    assert not any(each["removed"] for each in staged_reach(shop).values())
+
+
 def test_files_as_people_save_them(repo):
     files = {
         "café.py": "def réglé(): return 1\n",
@@ -87,9 +100,11 @@ def test_files_as_people_save_them(repo):
 def test_layout_comments_new_code_config_and_documents_are_no_changed_symbols(shop):
     shop.write("config.yaml", "limit: 1\n")
     shop.write("README.md", "# Shop\n")
+    shop.write("rules.mk", "all:\n\ttrue\n")
     shop.commit()
     shop.write("config.yaml", "limit: 2\n")
     shop.remove("README.md")
+    shop.remove("rules.mk")
     shop.write("money.py", "def settle( ):\n    # why\n    return (1)\ndef added(): pass\n")
     assert staged_reach(shop) == {}
 
@@ -164,3 +179,9 @@ def test_a_large_file_is_left_out_and_said_so(shop):
 )
 def test_a_bad_range_is_an_error(shop, arguments, cause):
     assert cause in shop.lore("reach", *arguments, code=2).stderr
+
+
+def test_one_file_cannot_take_the_search_past_the_limit(shop):
+    shop.write("generated.py", "from money import settle\ntotal = " + " + ".join(["settle()"] * 20_000))
+    shop.edit("money.py", "1", "2")
+    assert not staged_reach(shop)["money.py#settle"]["complete"]
