@@ -41,6 +41,7 @@ class Found(NamedTuple):
     within: Name | None = None  # its qualifier, if not the enclosing scope
     weak: bool = False  # it only carries the name, as `self.x = 1` does; see `Outline.still_declares`
     means: Name = ()  # what an ALIAS stands for
+    in_call: bool = False  # as in `a = z.object({ b })`. It opens no scope, and a short name never means it
 
 
 # What is inside the node is in the scope of the last thing found.
@@ -71,6 +72,8 @@ class Language(NamedTuple):
     prepare: Callable[[bytes], bytes] | None = None
     # Likewise rewrites valid code that is beyond the grammar, for a second try at a file that has errors.
     repair: Callable[[bytes], bytes] | None = None
+    # See `Outline.guards_words`. False only for the languages that release 0.1.0 read.
+    guards_words: bool = False
 
 
 def text_of(node: Node) -> str:

@@ -13,7 +13,17 @@ from lorehooks.base.model import Name, Site
 FUNCTIONS = frozenset(("function", "method"))
 VALUES = frozenset(("variable", "constant", "field"))
 
+MOST_NAME_PARTS = 32  # each name repeats its owner's, so deep generated nesting would cost its square
+
 Span = tuple[int, int]  # the start and end of part of a file's text, in characters
+
+
+class Unreadable(Exception):
+    """A file does not parse. The message says where or why."""
+
+
+class GrammarNotInstalled(Exception):
+    """The message is the grammar's package."""
 
 
 class Declaration(Protocol):
@@ -122,10 +132,13 @@ class Outline:
         names = self._ending_in(symbol)
         return names or next(filter(None, map(self._ending_in, self._respellings(symbol))), [])
 
+    def _is_found_by_ending(self, name: Name) -> bool:
+        return True
+
     def _ending_in(self, symbol: Name) -> list[Name]:
-        if symbol in self.declarations:
+        if symbol in self.declarations and self._is_found_by_ending(symbol):
             return [symbol]
-        alike = self.namesakes(symbol[-1])
+        alike = list(filter(self._is_found_by_ending, self.namesakes(symbol[-1])))
         ending = [name for name in alike if name[-len(symbol) :] == symbol]
         return ending or [name for name in alike if name[-len(symbol) : -1] == symbol[:-1]]
 
@@ -187,7 +200,8 @@ class Outline:
 
 def with_spaces_over(text: str, spans: Iterable[Span]) -> str:
     """The text with these spans blanked, and its line breaks where they were. The spans are in order."""
-    pieces, kept_from = [], 0
+    pieces: list[str] = []
+    kept_from = 0
     for start, end in spans:
         pieces += (text[kept_from:start], re.sub(r"[^\n]", " ", text[start:end]))
         kept_from = end

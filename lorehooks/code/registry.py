@@ -1,9 +1,10 @@
 """Which reader a file gets."""
 
+import importlib
 import re
 
 from lorehooks.base.text import composed, plain_text
-from lorehooks.code.outline import Outline
+from lorehooks.code.outline import GrammarNotInstalled, Outline
 
 # A table is `module.NAME` under languages/. Of several, the first that reads the file without error is used.
 _BY_ENDING = {
@@ -22,6 +23,20 @@ _BY_ENDING = {
     ".rb .rake .gemspec .ru": ("ruby.RUBY",),
     ".php .phtml": ("php.PHP",),
     ".sh .bash": ("shell.SHELL",),
+    ".vue .svelte": ("components.COMPONENT", "components.COMPONENT_WITH_JSX"),
+}
+# Any other reader is `module.Class` under formats/. A pattern is for a file's whole name, and the first that fits wins.
+_FORMATS = {
+    r".*\.ya?ml": "yaml_keys.YamlOutline",
+    r".*\.(json[c5]?|webmanifest)|\.(babel|swc)rc|(composer|flake|pipfile)\.lock": "json_keys.JsonOutline",
+    r".*\.toml|pipfile|(cargo|poetry|uv)\.lock": "toml_keys.TomlOutline",
+    r".*\.sql": "sql.SqlOutline",
+    r".*\.proto": "protobuf.ProtobufOutline",
+    r".*\.(tf|tfvars|tofu|hcl)": "terraform.TerraformOutline",
+    r".*\.(md|mdx|rst|txt|html|dockerignore)": "",  # such as Dockerfile.md
+    r"(gnu)?makefile(\..*)?|.*\.(mk|make|mak)": "make.MakeOutline",
+    r"\.?justfile|.*\.just": "just.JustOutline",
+    r"(docker|container)file([._-].*)?|.*\.(docker|container)file": "docker.DockerOutline",
 }
 _ENDING_OF_INTERPRETER = {"python": ".py", "node": ".js", "ruby": ".rb", "php": ".php"}
 _ENDING_OF_INTERPRETER |= dict.fromkeys(("sh", "bash", "dash"), ".sh")
@@ -37,13 +52,44 @@ def _ending(path: str) -> str:
     return dot + ending.lower() if dot else _ENDING_OF_NAME.get(name, "")
 
 
+def _format(path: str) -> str:
+    """The reader under formats/, if the file has one."""
+    if _ending(path) in _TABLES:
+        return ""
+    name = path.rpartition("/")[2].lower()
+    return next((reader for pattern, reader in _FORMATS.items() if re.fullmatch(pattern, name)), "")
+
+
 def may_have_grammar(path: str) -> bool:
-    """Whether the file is worth reading for declarations. A script may have no ending."""
-    return _ending(path) in _TABLES or not _ending(path)
+    """Whether this may be source code in a programming language. A script may have no ending."""
+    return _ending(path) in _TABLES or not (_ending(path) or _format(path))
+
+
+def family_of(path: str) -> str:
+    """`code`, `keys`, another format's name, or empty. A declaration can move only within its family."""
+    if may_have_grammar(path):
+        return "code"
+    module = _format(path).partition(".")[0]
+    return "keys" if module.endswith("_keys") else module
 
 
 def read_outline(path: str, data: bytes) -> Outline:
-    text, ending = composed(plain_text(data)), _ending(path)
+    text = composed(plain_text(data))
+    try:
+        return _outline(path, text)
+    except GrammarNotInstalled as missing:
+        words = Outline(path, text)
+        words.fallback_reason = f"its grammar, {str(missing).replace('_', '-')}, is not installed"
+        return words
+
+
+def _outline(path: str, text: str) -> Outline:
+    """Each reader is imported when its first file is met."""
+    if reader := _format(path):
+        module, _, name = reader.partition(".")
+        outline: Outline = getattr(importlib.import_module(f"lorehooks.code.formats.{module}"), name)(path, text)
+        return outline
+    ending = _ending(path)
     if not ending and (shebang := _SHEBANG.match(text[:200])):
         ending = _ENDING_OF_INTERPRETER.get(shebang[1], "")
     if ending not in _TABLES:

@@ -1,23 +1,20 @@
 """The reader for programming languages: a tree-sitter grammar, and its table in `languages/`."""
 
-import importlib.machinery
-import importlib.util
+import importlib
 import re
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from itertools import takewhile
-from types import ModuleType
 
-import tree_sitter
-from tree_sitter import Node
+from tree_sitter import Node, Parser
 
-from lorehooks.base.errors import LoreError
 from lorehooks.base.model import Name, Site
 from lorehooks.code.fingerprint import body_of
 from lorehooks.code.grammar import Language, child_of
 from lorehooks.code.headers import BareCode, Versions
 from lorehooks.code.outline import FUNCTIONS, VALUES, Body, Outline, Span, character_spans, main_of
+from lorehooks.code.parsers import errors_in, parser_for
 from lorehooks.code.walk import Declaration, walk
 
 _versions = lru_cache(1)(Versions)  # the names of one file are asked about in a row
@@ -35,10 +32,14 @@ class SyntaxOutline(Outline):
             if not root.has_error:
                 break
         self.language, self._root = min(parses, key=lambda parse: _damage(parse[1]))
+        self.guards_words = self.language.guards_words
         self.has_error = self._root.has_error
-        self.errors = {b"".join((node.text or b"").split()) for node in _errors(self._root)}
+        self.errors = {b"".join((node.text or b"").split()) for node in errors_in(self._root)}
         self._bodies: dict[Name, Body] = {}
-        self._found, self._aliases = walk(self._root, self.language)
+        self._found, in_calls, self._aliases = walk(self._root, self.language)
+        self._shadowed = in_calls.keys() & self._found.keys()
+        self._only_in_calls = in_calls.keys() - self._shadowed
+        self._found |= {name: each for name, each in in_calls.items() if name in self._only_in_calls}
 
     @cached_property
     def declarations(self) -> dict[Name, list[Declaration]]:
@@ -50,6 +51,19 @@ class SyntaxOutline(Outline):
 
     def main(self, name: Name) -> Sequence[Declaration]:
         return main_of(self.declarations[name])
+
+    def resolve(self, symbol: Name) -> list[Name]:
+        """A member in a call's arguments answers only to its whole name, and only if nothing else does."""
+        return super().resolve(symbol) or ([symbol] if symbol in self.declarations else [])
+
+    def _is_found_by_ending(self, name: Name) -> bool:
+        return name not in self._only_in_calls
+
+    def still_declares(self, name: Name, before: Outline) -> bool:
+        # `interface A { b }` is not replaced by the `A = z.object({ b })` that stood beside it all along.
+        if name in self._only_in_calls and isinstance(before, SyntaxOutline) and name in before._shadowed:
+            return False
+        return super().still_declares(name, before)
 
     def site(self, name: Name) -> Site:
         at = self.main(name)[0].at
@@ -129,31 +143,10 @@ class SyntaxOutline(Outline):
         return {d.nodes[-1]: d for each in self.declarations.values() for d in each if d.kind in FUNCTIONS}
 
 
-@cache
-def load(table: str) -> tuple[Language, tree_sitter.Parser]:
+def load(table: str) -> tuple[Language, Parser]:
     module, _, name = table.partition(".")
     language: Language = getattr(importlib.import_module(f"lorehooks.code.languages.{module}"), name)
-    try:
-        grammar = getattr(_binding(language.package), language.entry)()
-        return language, tree_sitter.Parser(tree_sitter.Language(grammar))
-    except Exception as error:
-        # Falling back to the whole-word rule would let deletions through unnoticed.
-        raise LoreError(
-            f"the grammar {language.package} failed to load: {error}",
-            "reinstall lorehooks (under pre-commit, run `pre-commit clean`)",
-        ) from error
-
-
-def _binding(package: str) -> ModuleType:
-    """A wheel's compiled module alone: importing its `__init__` puts the agent's Edit hook over its speed target."""
-    spec = importlib.util.find_spec(package)
-    folders = spec.submodule_search_locations if spec else None
-    compiled = importlib.machinery.PathFinder.find_spec(f"{package}._binding", folders) if folders else None
-    if not (compiled and compiled.loader):
-        return importlib.import_module(package)
-    module = importlib.util.module_from_spec(compiled)
-    compiled.loader.exec_module(module)
-    return module
+    return language, parser_for(language.package, language.entry)
 
 
 def _parses(tables: Sequence[str], text: bytes) -> Iterator[tuple[Language, Node]]:
@@ -195,16 +188,5 @@ def _assigned(declaration: Declaration) -> list[Node]:
     return []
 
 
-def _errors(root: Node) -> Iterator[Node]:
-    pending = [root] if root.has_error else []
-    while pending:
-        node = pending.pop()
-        inner = [] if node.is_error else [child for child in node.children if child.has_error and not child.is_missing]
-        # A missing token may be one that the tree does not show.
-        if (node.has_error and not inner) or any(child.is_missing for child in node.children):
-            yield node
-        pending += inner
-
-
 def _damage(root: Node) -> int:
-    return sum(1 + (node.end_byte - node.start_byte if node.is_error else 0) for node in _errors(root))
+    return sum(1 + (node.end_byte - node.start_byte if node.is_error else 0) for node in errors_in(root))

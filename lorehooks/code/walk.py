@@ -6,9 +6,7 @@ from tree_sitter import Node
 
 from lorehooks.base.model import Name
 from lorehooks.code.grammar import ALIAS, CLOSURE, STAY, UNDECLARED, Found, Language, Scope
-from lorehooks.code.outline import FUNCTIONS, VALUES
-
-_MOST_NAME_PARTS = 32  # each name repeats its owner's, so deep generated nesting would cost its square
+from lorehooks.code.outline import FUNCTIONS, MOST_NAME_PARTS, VALUES
 
 
 class Declaration(NamedTuple):
@@ -24,10 +22,14 @@ class Declaration(NamedTuple):
         return range(self.nodes[0].start_point[0] + 1, row + (2 if column else 1))
 
 
-def walk(root: Node, language: Language) -> tuple[dict[Name, list[Declaration]], list[tuple[Name, Name]]]:
-    """The declarations, and the aliases: a qualifier as it may be written, with what it stands for."""
-    declarations: dict[Name, list[Declaration]] = {}
-    aliases = []
+class Contents(NamedTuple):
+    declarations: dict[Name, list[Declaration]]
+    in_calls: dict[Name, list[Declaration]]  # see `Found.in_call`
+    aliases: list[tuple[Name, Name]]  # a qualifier as it may be written, and what it stands for
+
+
+def walk(root: Node, language: Language) -> Contents:
+    declarations, in_calls, aliases = contents = Contents({}, {}, [])
     pending = [(root, Scope())]  # a stack, as generated code can nest deeper than Python recurses
     while pending:
         node, scope = pending.pop()
@@ -47,11 +49,12 @@ def walk(root: Node, language: Language) -> tuple[dict[Name, list[Declaration]],
                     nodes = span if isinstance(span, tuple) else _with_prefixes(span, language)
                     kind = "method" if is_member else each.kind
                     declaration = Declaration(name, kind, each.at, nodes, each.weak or scope.weak)
-                    declarations.setdefault(name, []).append(declaration)
-                inside = _entered(each, name, scope)
-        if node.named_child_count and len(inside.name) < _MOST_NAME_PARTS:
+                    (in_calls if each.in_call else declarations).setdefault(name, []).append(declaration)
+                if not each.in_call:
+                    inside = _entered(each, name, scope)
+        if node.named_child_count and len(inside.name) < MOST_NAME_PARTS:
             pending += [(child, inside) for child in reversed(node.named_children)]
-    return declarations, aliases
+    return contents
 
 
 def _entered(each: Found, name: Name, scope: Scope) -> Scope:

@@ -6,8 +6,8 @@ import pytest
 
 from lorehooks.base.errors import LoreError
 from lorehooks.base.touches import parse_name
+from lorehooks.code.parsers import parser_for
 from lorehooks.code.registry import read_outline
-from lorehooks.code.syntax import load
 from tests.code.sample import SAMPLES
 
 BY_ENDING = {sample.path.rpartition(".")[2]: sample for sample in SAMPLES}
@@ -135,7 +135,7 @@ def test_a_heredoc_is_part_of_its_constant():
 
 
 def test_a_grammar_that_fails_to_load_is_an_error(monkeypatch):
-    load.cache_clear()
+    parser_for.cache_clear()
     monkeypatch.setitem(sys.modules, "tree_sitter_rust", None)
     with pytest.raises(LoreError, match="tree_sitter_rust failed to load"):
         read_outline("a.rs", b"fn f() {}")

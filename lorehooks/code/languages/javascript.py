@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from lorehooks.base.model import Name
 from lorehooks.code.grammar import CLOSURE, SCOPE, Found, Language, Rule, Scope, code_in, found, named, number, text_of
-from lorehooks.code.outline import VALUES
+from lorehooks.code.outline import MOST_NAME_PARTS, VALUES
 
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
 # Their blocks are a top level of their own: a function called on the spot, and TypeScript's namespaces.
@@ -15,6 +15,8 @@ _MODULES = (*_FUNCTIONS, "internal_module", "module", "ambient_declaration")
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
 _KEYS = ("property_identifier", "private_property_identifier", "identifier", "number")
 _QUOTED_KEY = re.compile(r"""\[\s*["']([\w$]+)["']\s*\]""")
+_CALLS = ("call_expression", "new_expression", "await_expression")
+_WRAPS_HANDLER = re.compile(rb"(?:\A|\.)(?:use\w*(?:Callback|Handler|Event|Fn)|debounce|throttle|memoize|once)\Z")
 _HOLDERS = ("variable_declarator", "export_statement", "field_definition", "public_field_definition")
 
 
@@ -75,7 +77,43 @@ def _variable(node: Node, scope: Scope) -> Iterator[Found]:
         if kind in VALUES and not scope.local and _is_block_scoped(node.parent):
             yield Found((), node, CLOSURE)  # what is inside it is local too
         else:
-            yield from (found(name, kind) for name in _bound_names(node.child_by_field_name("name")))
+            target = node.child_by_field_name("name")
+            if target and target.type == "identifier":
+                yield from _in_value(value, (text_of(target),), scope) if not scope.local else _handler(target, value)
+            yield from (found(name, kind) for name in _bound_names(target))
+
+
+def _handler(name: Node, value: Node | None) -> Iterator[Found]:
+    """In a function, `const save = useCallback(() => {})` is a nested function like any other."""
+    call = _unwrapped(value)
+    if call and call.type == "call_expression" and _WRAPS_HANDLER.search(call.children[0].text or b""):
+        arguments = code_in(call.children[-1])
+        if arguments and arguments[0].type in _FUNCTIONS:
+            yield found(name, "function")._replace(in_call=True)
+
+
+def _in_value(value: Node | None, owner: Name, scope: Scope) -> Iterator[Found]:
+    """The members of the objects that a value passes to calls, as `z.object({ id }).extend({ name })` does."""
+    value = _unwrapped(value)
+    pending = [(value, owner)] if value and value.type in _CALLS and not scope.local else []
+    while pending:
+        node, name = pending.pop()
+        if node.type == "shorthand_property_identifier":
+            yield Found((*name, text_of(node)), node, "field", node, in_call=True)
+        elif node.type in ("pair", "method_definition") and (key := key_of(node)):
+            inner = node.child_by_field_name("value")
+            yield Found(name + key[0], key[1], _kind_of(inner, "field") if inner else "method", node, in_call=True)
+            if inner and len(scope.name + name) + 1 < MOST_NAME_PARTS:
+                pending.append((inner, name + key[0]))
+        elif node.type in (*_CALLS, *_WRAPPERS, "object", "arguments", "member_expression"):
+            pending += [(child, name) for child in reversed(code_in(node))]
+        elif node.type == "arrow_function":  # pgTable("users", (t) => ({ id: t.serial() }))
+            result = _unwrapped(node.child_by_field_name("body"))
+            pending += [(result, name)] if result and result.type == "object" else []
+
+
+def _default_export(node: Node, scope: Scope) -> Iterator[Found]:
+    return _in_value(node.child_by_field_name("value"), ("default",), scope)
 
 
 def key_of(node: Node) -> tuple[Name, Node] | None:
@@ -90,6 +128,7 @@ def key_of(node: Node) -> tuple[Name, Node] | None:
 def member(kind: str) -> Rule:
     def rule(node: Node, scope: Scope) -> Iterator[Found]:
         if key := key_of(node):
+            yield from _in_value(node.child_by_field_name("value"), key[0], scope)
             yield Found(*key, _kind_of(node.child_by_field_name("value"), kind))
         elif kind == "method":
             yield Found((), node, CLOSURE)
@@ -117,6 +156,7 @@ def _property(node: Node, scope: Scope) -> Iterator[Found]:
     kind = "method" if node.type == "method_definition" else _kind_of(value, "field")
     if key and _is_declared(node.parent):
         is_re_export = not scope.name and value is not None and (value.type == "identifier" or _is_import(value))
+        yield from _in_value(value, key[0], scope)
         yield Found(*key, kind, weak=is_re_export)
     elif key and kind != "field":
         yield Found(*key, kind, weak=True)
@@ -155,6 +195,8 @@ def _assignment(node: Node, scope: Scope) -> Iterator[Found]:
     if name is None or value is None:
         return
     at, kind = code_in(node.children[0])[-1], _kind_of(value, "field" if len(name) > 1 else "variable")
+    if name[:1] != ("this",):
+        yield from (each._replace(within=()) for each in _in_value(value, name or ("default",), scope))
     if not name:
         if kind != "variable" and (own := value.child_by_field_name("name")):
             yield found(own, kind)
@@ -212,6 +254,7 @@ RULES: dict[str, Rule] = {
     "shorthand_property_identifier": _shorthand,
     "assignment_expression": _assignment,
     "call_expression": _extension,
+    "export_statement": _default_export,
     "class": _unnamed,
     **dict.fromkeys(_FUNCTIONS, _unnamed),
 }

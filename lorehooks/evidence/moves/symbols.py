@@ -1,12 +1,13 @@
 """Where a deleted declaration went: with its file, with its class, or on its own."""
 
 from collections import Counter
-from functools import cache, cached_property
+from functools import cache
 
 from lorehooks.base.model import Name
 from lorehooks.code.outline import FUNCTIONS, VALUES, Body
-from lorehooks.code.registry import may_have_grammar
+from lorehooks.code.registry import family_of
 from lorehooks.evidence.moves.files import FileMoves
+from lorehooks.evidence.moves.keys import KeyMoves
 from lorehooks.evidence.moves.likeness import clear_winner, likeness
 from lorehooks.evidence.moves.pool import Place, Pool
 from lorehooks.evidence.probe import Prober
@@ -24,34 +25,40 @@ _MOST_SUGGESTIONS = 5
 
 
 class SymbolMoves:
+    """One search, with a budget of its own, for each family of files: a lock file never crowds out code."""
+
     def __init__(self, before: Prober, after: Prober, changes: Changes, files: FileMoves) -> None:
-        self._before = before
+        self._before, self._after, self._changes, self._files = before, after, changes, files
+        self._search = cache(self._new_search)
+
+    def follow(self, place: Place) -> Found:
+        return self._search(family_of(place[0])).follow(place)
+
+    def is_cut_short(self, place: Place) -> bool:
+        """Whether the budget left out code that this declaration may have become."""
+        search = self._search(family_of(place[0]))
+        return isinstance(search, _CodeMoves) and search.is_cut_short(place)
+
+    def _new_search(self, family: str) -> "KeyMoves | _CodeMoves":
+        copies = {path: source for path in self._changes if (source := self._files.copied_from(path))}
+        only_moved = {*copies, *copies.values()}
+        paths = [path for path in self._changes if path not in only_moved and family_of(path) == family]
+        if family == "keys":
+            return KeyMoves(self._before, self._after, paths, self._files)
+        return _CodeMoves(self._before, self._after, {path: self._changes[path] for path in paths}, self._files)
+
+
+class _CodeMoves:
+    def __init__(self, before: Prober, after: Prober, changes: Changes, files: FileMoves) -> None:
         self._after = after
-        self._changes = changes
         self._files = files
+        self._added = Pool(after, before, [path for path, c in changes.items() if c.new and c.new.kind == FILE])
+        self._removed = Pool(before, after, [path for path, c in changes.items() if c.old and c.old.kind == FILE])
         self.follow = cache(self._follow)
         self._new_owner = cache(self._owner_by_members)
         self._shares = cache(self._shares_of_members)
 
-    @cached_property
-    def _sources(self) -> list[str]:
-        """The changed files that may declare something, except those that only moved."""
-        copies = {path: source for path in self._changes if (source := self._files.copied_from(path))}
-        only_moved = {*copies, *copies.values()}
-        return [path for path in self._changes if path not in only_moved and may_have_grammar(path)]
-
-    @cached_property
-    def _added(self) -> Pool:
-        paths = [path for path in self._sources if (new := self._changes[path].new) and new.kind == FILE]
-        return Pool(self._after, self._before, paths)
-
-    @cached_property
-    def _removed(self) -> Pool:
-        paths = [path for path in self._sources if (old := self._changes[path].old) and old.kind == FILE]
-        return Pool(self._before, self._after, paths)
-
     def is_cut_short(self, place: Place) -> bool:
-        """Whether the budget left out code that this declaration may have become."""
         return self._added.is_cut_short(self._new_path(place[0]))
 
     def _follow(self, place: Place) -> Found:

@@ -1,0 +1,45 @@
+"""Blocks and attributes in Terraform and other HCL. A block's name is its type and its labels."""
+
+from collections.abc import Iterable
+
+from tree_sitter import Node
+
+from lorehooks.base.model import Name
+from lorehooks.code.formats.trees import TreeOutline
+from lorehooks.code.grammar import code_in
+from lorehooks.code.outline import MOST_NAME_PARTS
+
+_BLOCK_OF_REFERENCE = {"var": "variable", "local": "locals"}
+_HOLDERS = ("body", "expression", "collection_value", "object")
+
+
+class TerraformOutline(TreeOutline):
+    title = "HCL"
+    header = r'^[ \t]*(?:[\w-]+[ \t]+(?:"[^"\n]*"[ \t]+)*)?"?§"?(?:[ \t]+"[^"\n]*")*[ \t]*(?:\{|=(?!=)|:|$)'
+    comment = r"(?<!\S)(?:(?:#|//).*|/\*[\s\S]*?(?:\*/|\Z))"
+
+    def _read(self) -> None:
+        self._read_inside(self._parse("tree_sitter_hcl"), ())
+
+    def _read_inside(self, holder: Node, owner: Name) -> None:
+        if len(owner) >= MOST_NAME_PARTS:
+            return
+        for node in code_in(holder):
+            if node.type in _HOLDERS:
+                self._read_inside(node, owner)
+            elif node.type == "block":
+                labels = [child for child in node.children if child.type in ("identifier", "string_lit")]
+                name = (*owner, *(self._written(label).strip('"') for label in labels))
+                self._declare(name, "block", self._span(labels[-1]), self._span(node))
+                self._read_inside(node, name)
+            elif node.type in ("attribute", "object_elem"):
+                key, value = code_in(node)[0], code_in(node)[-1]
+                name = (*owner, self._written(key).strip('"'))
+                self._declare(name, "field", self._span(key), self._span(node), self._span(value))
+                self._read_inside(value, name)
+
+    def _tokens(self, start: int, end: int) -> list[str]:
+        return [token for token in super()._tokens(start, end) if token != ","]
+
+    def _respellings(self, symbol: Name) -> Iterable[Name]:
+        return [(_BLOCK_OF_REFERENCE[symbol[0]], *symbol[1:])] if symbol[0] in _BLOCK_OF_REFERENCE else []
