@@ -216,6 +216,22 @@ def test_layout_is_no_change(path, name, layout, edit):
     assert first == second != third
 
 
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("Makefile", "$(" * 100_000),
+        ("justfile", "[a]\n" * 50_000),
+        ("a.vue", "<script " * 50_000),
+        ("a.tf", "a = " + "(" * 5000 + "1" + ")" * 5000),
+        ("a.proto", "message a {" * 50_000),
+        ("a.sql", "INSERT INTO a VALUES (1);\n" * 70_000),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_generated_files_are_read_to_an_end(path, text):
+    assert len(read(path, text).declarations) <= 1
+
+
 def test_a_short_name_never_means_a_member_in_a_call():
     outline = read("a.ts", "class A { id = 1 }\nconst B = z.object({ id: 1, age: 2 })")
     assert outline.resolve(("id",)) == [("A", "id")]

@@ -8,7 +8,7 @@ _NAME = r"(?P<name>[A-Za-z_][\w-]*+)"
 _STRING = r"""'''[\s\S]*?'''|\"\"\"[\s\S]*?\"\"\"|```[\s\S]*?```|'[^']*'|"(?:\\[\s\S]|[^"\\])*+"|`[^`]*`"""
 _INDENTED = r"(?:\n++[ \t]++\S.*)*+"
 _STATEMENT = re.compile(
-    rf"""^(?:\[.*\n)*+  # attributes
+    rf"""^(?:\[.*\n){{0,20}}+  # attributes
     (?P<header>[^\s\#](?:{_STRING}|\\\n|[^\n\#])*+).*
     (?:{_INDENTED}\n[)}}].*)*+{_INDENTED}""",
     re.MULTILINE | re.VERBOSE,

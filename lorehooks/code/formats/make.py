@@ -12,8 +12,9 @@ _CONDITIONAL = re.compile(r"\s*(?:ifn?eq|ifn?def|if|else|endif)(?:[\s(]|$)")
 _DEFINE = re.compile(rf"\s*{_MODIFIERS}define[ \t]+(?P<name>[^\s:?+=]+)[ \t:?+=]*")
 _ENDEF = re.compile(r"\s*endef\b")
 _ASSIGNMENT = re.compile(rf"\s*{_MODIFIERS}(?P<name>[^\s:=?+!]++)\s*(?:[?+!]|:{{1,3}})?=[ \t]*")
-_RULE = re.compile(r"(?P<targets>(?:\$\([^)]*\)|\$\{[^}]*\}|\\[\s\S]|[^:=])++)::?")
-_TARGET = re.compile(r"(?:\$\([^)]*\)+|\$\{[^}]*\}|\\.|[^\s&\\])+")
+_REFERENCE = r"\$\([^)]{0,200}+\)+|\$\{[^}]{0,200}+\}"  # it may have a `:` or a space in it
+_RULE = re.compile(rf"(?P<targets>(?:{_REFERENCE}|\\[\s\S]|[^:=])++)::?")
+_TARGET = re.compile(rf"(?:{_REFERENCE}|\\.|[^\s&\\])+")
 _SPECIAL_TARGET = re.compile(r"\.[A-Z_]+")
 
 

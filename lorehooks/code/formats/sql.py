@@ -12,7 +12,9 @@ from sqlparse import lexer, tokens
 
 from lorehooks.base.model import Name
 from lorehooks.code.formats.base import FormatOutline
+from lorehooks.code.outline import Unreadable
 
+_MOST_KIB = 512  # a larger file is a dump of data, and would take many seconds
 _OBJECTS = {"table", "view", "index", "type", "domain", "sequence", "function", "procedure", "trigger", "policy"}
 _MOST_MODIFIERS = 16  # tokens between CREATE and the kind of object: MySQL's ALGORITHM, DEFINER and SQL SECURITY
 _BEFORE_A_NAME = {"if", "not", "exists", "concurrently", "only"}
@@ -36,6 +38,8 @@ class SqlOutline(FormatOutline):
     comment = r"--.*|/\*[\s\S]*?(?:\*/|\Z)"
 
     def _read(self) -> None:
+        if len(self.text) > _MOST_KIB * 1024:
+            raise Unreadable(f"it is over {_MOST_KIB} KiB")
         self._lexed = list(self._lex())
         for statement in _statements(self._lexed):
             if statement[0].word == "create":

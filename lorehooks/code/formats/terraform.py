@@ -10,7 +10,7 @@ from lorehooks.code.grammar import code_in
 from lorehooks.code.outline import MOST_NAME_PARTS
 
 _BLOCK_OF_REFERENCE = {"var": "variable", "local": "locals"}
-_HOLDERS = ("body", "expression", "collection_value", "object")
+_HOLDERS = ("config_file", "body", "expression", "collection_value", "object")
 
 
 class TerraformOutline(TreeOutline):
@@ -19,24 +19,22 @@ class TerraformOutline(TreeOutline):
     comment = r"(?<!\S)(?:(?:#|//).*|/\*[\s\S]*?(?:\*/|\Z))"
 
     def _read(self) -> None:
-        self._read_inside(self._parse("tree_sitter_hcl"), ())
-
-    def _read_inside(self, holder: Node, owner: Name) -> None:
-        if len(owner) >= MOST_NAME_PARTS:
-            return
-        for node in code_in(holder):
-            if node.type in _HOLDERS:
-                self._read_inside(node, owner)
-            elif node.type == "block":
-                labels = [child for child in node.children if child.type in ("identifier", "string_lit")]
-                name = (*owner, *(self._written(label).strip('"') for label in labels))
+        pending: list[tuple[Node, Name]] = [(self._parse("tree_sitter_hcl"), ())]
+        while pending:
+            node, name = pending.pop()
+            inside = code_in(node)
+            if node.type == "block":
+                labels = [child for child in inside if child.type in ("identifier", "string_lit")]
+                name = (*name, *(self._written(label).strip('"') for label in labels))
                 self._declare(name, "block", self._span(labels[-1]), self._span(node))
-                self._read_inside(node, name)
             elif node.type in ("attribute", "object_elem"):
-                key, value = code_in(node)[0], code_in(node)[-1]
-                name = (*owner, self._written(key).strip('"'))
+                key, value = inside[0], inside[-1]
+                name, inside = (*name, self._written(key).strip('"')), [value]
                 self._declare(name, "field", self._span(key), self._span(node), self._span(value))
-                self._read_inside(value, name)
+            elif node.type not in _HOLDERS:
+                continue
+            if len(name) < MOST_NAME_PARTS:
+                pending += [(child, name) for child in reversed(inside)]
 
     def _tokens(self, start: int, end: int) -> list[str]:
         return [token for token in super()._tokens(start, end) if token != ","]

@@ -6,7 +6,7 @@ from lorehooks.code.grammar import blanked
 from lorehooks.code.languages.typescript import TSX, TYPESCRIPT
 
 _SCRIPT = re.compile(
-    rb"""<!--.*?(?:-->|\Z)|<script(?=[\s>])(?:"[^"]*"|'[^']*'|[^>])*+(?<!/)>(?P<code>.*?)(?:</script\s*>|\Z)""",
+    rb"""<!--.*?(?:-->|\Z)|<script(?=[\s>])(?:"[^"]*"|'[^']*'|[^<>])*+(?<!/)>(?P<code>.*?)(?:</script\s*>|\Z)""",
     re.DOTALL,
 )
 
