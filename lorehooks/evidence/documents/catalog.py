@@ -21,9 +21,8 @@ _FOLDERS = (
     *(f"/.claude/{kind}/" for kind in ("rules", "skills", "commands", "agents")),
 )
 _OTHER_PROJECTS = ("/node_modules/", "/vendor/", "/third_party/", "/third-party/")
-_MOST_DRIFT = 50  # changed files
 
-# Each document's object id, and its cues on one line. It has none if it is too large.
+# Each document's object id, and its cues between spaces. It has none if it is too large.
 Catalog = dict[str, tuple[str, str | None]]
 
 
@@ -85,9 +84,7 @@ def catalog(commit: Commit, settings: Settings) -> Catalog:
     elif (changed := chosen(changes, settings)) or not changes.keys().isdisjoint(known):
         names = sorted({*names, *changed} - {path for path in changed if not changes[path].new})
     else:
-        # Left as it is while the diff is small, since writing it again would cost more than that diff.
-        if len(changes) > _MOST_DRIFT:
-            cache.put(commit.oid, (scope, names, known))
+        cache.put(commit.oid, (scope, names, known))
         return dict(known)
     found = _read(commit, documents_among(commit, names, settings), dict(known.values()))
     cache.put(commit.oid, (scope, names, found))
@@ -100,5 +97,5 @@ def _read(commit: Commit, files: list[str], by_oid: dict[str, str | None]) -> Ca
     oids = {path: entry.oid for path in files if (entry := commit.entry(path))}
     unread = sorted(set(oids.values()) - by_oid.keys())
     for oid, data in zip(unread, commit.repo.read_many(unread, MAX_BYTES), strict=True):
-        by_oid[oid] = None if data is None else " ".join(cues(plain_text(data)))
+        by_oid[oid] = None if data is None else f" {' '.join(cues(plain_text(data)))} "
     return {path: (oid, by_oid[oid]) for path, oid in oids.items()}

@@ -1,7 +1,7 @@
 """Whether the code still has a name, though not as the declaration that it was: an import, a string, a key."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from lorehooks.base.model import Name
@@ -64,10 +64,19 @@ def are_leftovers(uses: list[Use], earlier: Snapshot) -> bool:
     return all(use.line in (earlier.read(use.path, MAX_SOURCE_BYTES) or b"") for use in uses)
 
 
+def lines_with(word: bytes, data: bytes) -> Iterator[bytes]:
+    at = data.find(word)
+    while at >= 0:
+        end = data.find(b"\n", at)
+        end = len(data) if end < 0 else end
+        yield data[data.rfind(b"\n", 0, at) + 1 : end].strip()
+        at = data.find(word, end)
+
+
 def _uses(word: bytes, data: bytes) -> list[bytes] | None:
     """The calls and imports of a word. None if any other code has it."""
     uses = []
-    for line in (line.strip() for line in data.splitlines() if word in line):
+    for line in lines_with(word, data):
         if line.startswith(COMMENT_STARTS) or word not in words_of(_TRAILING_COMMENT.sub(b"", line)):
             continue
         if len(line) > 300 or not re.fullmatch(_IMPORT_OR_CALL % re.escape(word), line):

@@ -11,6 +11,7 @@ from lorehooks.prose.cues import MEMBER, NAME, SCRIPT, cues_of_path, runner_of
 MAX_SOURCE_BYTES = 2 * 1024 * 1024
 COMMENT_STARTS = (b"//", b"# ", b"#\t", b"##", b"/*", b"* ", b"-- ", b"<!--", b'"""')
 
+_FEW = 20  # cues that are quicker to look for one by one
 _USE_STARTS = (b"return ", b"await ", b"import ", b"from ", b"assert ", b"if ", b"raise ", b"throw ")
 _SPACED = bytes(byte if byte > 127 or chr(byte).isalnum() or byte in b"_$" else 32 for byte in range(256))
 
@@ -38,10 +39,16 @@ def suspects(documents: Catalog, before: Snapshot, after: Snapshot, changes: Cha
     after.prefetch(edited)
     for path in edited:
         lost |= _lost_words(path, before.read(path, MAX_SOURCE_BYTES), after.read(path, MAX_SOURCE_BYTES))
-    met = {path: lost.intersection((cues or "").split(" ")) for path, (_, cues) in documents.items()} if lost else {}
+    met = {path: _among(lost, cues or "") for path, (_, cues) in documents.items()}
     # A document that moves may leave its relative links behind.
     found = {path for path, cues in met.items() if cues} | (documents.keys() & deleted)
     return Suspects(sorted(found), set().union(*met.values()))
+
+
+def _among(lost: set[str], cues: str) -> set[str]:
+    if len(lost) > _FEW:
+        return lost.intersection(cues.split(" "))
+    return {cue for cue in lost if f" {cue} " in cues}
 
 
 def _may_declare(path: str) -> bool:
