@@ -22,7 +22,7 @@ from lorehooks.workspace.past_names import PastNames
 
 
 def with_stale_mentions(report: Report, workspace: Workspace, *, strict: bool = False) -> Report:
-    """With `strict`, they block in `block` mode."""
+    """The report, with those that it lacks. With `strict`, they block in `block` mode."""
     settings, tree = workspace.lore.settings, workspace.tree
     if settings.docs_mode == "off":
         return report
@@ -35,8 +35,10 @@ def with_stale_mentions(report: Report, workspace: Workspace, *, strict: bool = 
         mentions = past.stale([claim for found in read.values() for claim in found or ()])
         left_out += past.left_out
     blocks = strict and settings.docs_mode == "block"
-    mentions = [each._replace(state="stale", blocking=blocks) for each in mentions]
-    return report._replace(mentions=tuple(mentions), documents=len(files), left_out=(*report.left_out, *left_out))
+    known = {each.site for each in report.mentions}
+    stale = (each._replace(state="stale", blocking=blocks) for each in mentions if each.site not in known)
+    left_out = list(dict.fromkeys([*report.left_out, *left_out]))
+    return report._replace(mentions=(*report.mentions, *stale), documents=len(files), left_out=tuple(left_out))
 
 
 class _Past:
