@@ -179,8 +179,10 @@ class Resolver:
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         names: dict[str, list[str]] = {}
-        for path in sorted({each for file in self.prober.snapshot.paths() for each in (file, *ancestors(file))}):
-            names.setdefault(composed(posixpath.basename(path)), []).append(path)
+        files = self.prober.snapshot.paths()
+        parents = {file.rpartition("/")[0] for file in files} - {""}
+        for path in sorted({*files, *parents, *(folder for parent in parents for folder in ancestors(parent))}):
+            names.setdefault(composed(path.rpartition("/")[2]), []).append(path)
         return names
 
     def _is_gone(self, mention: Mention, bases: Sequence[str]) -> bool:

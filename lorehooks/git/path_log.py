@@ -23,6 +23,7 @@ class PathLog:
         recent = repo.run("rev-list", f"-{MAX_COMMITS + 1}", tip, "--").decode().split()
         self._ages = {oid: age for age, oid in enumerate(recent[:MAX_COMMITS])}
         self.oldest = recent[:MAX_COMMITS][-1]
+        self.edges = {self.oldest, *shallow_commits(repo)}  # where reading stops
         self.left_out = ""
         if shallow_commits(repo):
             self.left_out = "This clone is shallow, so older history is left out; `git fetch --unshallow` adds it."

@@ -62,11 +62,17 @@ class _Past:
         for claim, touch in with_progress(once_held, "Tracing mentions", len(once_held)):
             if mention := self._traced(claim, touch):
                 found.setdefault(mention.site, mention)
-        untold = {c.spot for c in (*paths, *names, *members) if c.spot not in spots} - {c.spot for c, _ in once_held}
-        if self._log.left_out and untold:
+        told = spots | {claim.spot for claim, _ in once_held}
+        self._note_untold([claim for claim in (*paths, *names, *members) if claim.spot not in told])
+        return [found[site] for site in sorted(found)]
+
+    def _note_untold(self, unheld: list[Claim]) -> None:
+        """Count the mentions that are older than the history at hand."""
+        if not self._log.left_out:
+            return
+        if untold := {claim.spot for claim in unheld if self._log.edges.intersection(self._written_in(claim))}:
             cannot_tell = f"Could not tell whether {counted(len(untold), 'mention')} ever held."
             self.left_out.append(f"{cannot_tell} {self._log.left_out}")
-        return [found[site] for site in sorted(found)]
 
     def _options(self, claim: Claim) -> list[str]:
         return self._now.options(claim.mention, claim.bases(self._now))
