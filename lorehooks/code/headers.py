@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from lorehooks.base.model import Name
@@ -190,6 +190,9 @@ class Versions:
             for function in new.outline.functions_around(spot.start)
             if function.name[-1] not in homes and not function.nodes[-1].has_error
         )
+
+
+versions = lru_cache(1)(Versions)  # the names of one file are asked about in a row
 
 
 def _is_at(declaration: Declaration, spot: Spot) -> bool:

@@ -4,7 +4,7 @@ import importlib
 import re
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import takewhile
 
 from tree_sitter import Node, Parser
@@ -12,12 +12,10 @@ from tree_sitter import Node, Parser
 from lorehooks.base.model import Name, Site
 from lorehooks.code.fingerprint import body_of
 from lorehooks.code.grammar import Language, child_of
-from lorehooks.code.headers import BareCode, Versions
 from lorehooks.code.outline import FUNCTIONS, VALUES, Body, Outline, Span, character_spans, main_of
 from lorehooks.code.parsers import errors_in, parser_for
 from lorehooks.code.walk import Declaration, walk
 
-_versions = lru_cache(1)(Versions)  # the names of one file are asked about in a row
 _BEFORE_A_CALL = re.compile(rb"\b(?:return|await|yield|throw|new)[ \t]+\Z")
 
 
@@ -109,9 +107,13 @@ class SyntaxOutline(Outline):
         # Errors that did not hide it before do not hide it now: some valid code is beyond a grammar.
         if not (isinstance(other, SyntaxOutline) and other.has_error) or other.errors == self.errors:
             return False
-        return _versions(self, other).keep_header(name)
+        from lorehooks.code.headers import versions  # kept off the path of an edit that parses
+
+        return versions(self, other).keep_header(name)
 
     def loses_header_in(self, other: Outline, word: str) -> bool:
+        from lorehooks.code.headers import BareCode
+
         return (
             isinstance(other, SyntaxOutline)
             and BareCode(self).has_header(word)
