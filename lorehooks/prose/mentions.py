@@ -15,6 +15,8 @@ from lorehooks.prose.commands import Script, scripts_in
 
 Form = Literal["code", "link", "prose", "command", "glob", "script"]
 
+CURSOR_SCHEME = "mdc:"  # before a path, in a link of a Cursor rule
+
 _MARKDOWN = MarkdownIt("commonmark").enable("table")
 _WORD = re.compile(r"[^\s,;\"'=|]+")
 _LINES = re.compile(r"(?::\d+(?:[-:–]\d+)*|#L\d+(?:-L?\d+)?)$")
@@ -70,7 +72,7 @@ def _inline(markdown: str) -> Iterator[Token]:
 
 def in_link(target: str) -> list[Mention]:
     """What follows a `#` is a heading or a line."""
-    path = re.split("[#?]", target)[0]
+    path = re.split("[#?]", target.removeprefix(CURSOR_SCHEME))[0]
     if ":" in path or path.startswith("//") or not path.strip("./"):
         return []
     return [Mention("link", composed(unquote(path)))]

@@ -9,7 +9,7 @@ from markdown_it.token import Token
 
 from lorehooks.prose.blocks import split_front_matter
 from lorehooks.prose.commands import Script, folder_after, scripts_in
-from lorehooks.prose.mentions import Mention, folders_in, in_link, in_span, script_mention
+from lorehooks.prose.mentions import CURSOR_SCHEME, Mention, folders_in, in_link, in_span, script_mention
 
 _SILENCER = re.compile(r"<!--\s*lorehooks[:\s-]*ignore\b.*?-->", re.IGNORECASE | re.DOTALL)
 _SHELLS = ("", "sh", "bash", "zsh", "fish", "shell", "console", "shell-session", "terminal", "powershell", "pwsh")
@@ -19,6 +19,8 @@ _SPEAKS_OF_THE_PAST = re.compile(
     r"|(?:is|are)\s+gone|formerly|previously|used\s+to\s+(?:be|live)|no\s+longer\s+exists?|there\s+is\s+no\s+`"
     r"|(?:old|former|removed|deleted|retired)\s+`|renamed\s+from|re-?(?:introduce|create|add)\b)"
 )
+# What may come just before a bare name that only shows a style, as in "PascalCase (e.g., `Field.tsx`, `Label.tsx`)".
+_OFFERS_SAMPLES = re.compile(r"(?i)\b(?:e\.g\.|for example|for instance|such as|like)[,:]?(?:\s|,|or|and|`[^`]+`)*`\Z")
 _OLD_COLUMN = re.compile(r"(?i)\W*(?:before|old|previous|former|was|removed)\b")
 _SENTENCE_REACH = 300  # characters either side
 
@@ -96,11 +98,13 @@ class _Passage:
                 target = ""
             elif child.type == "code_inline":
                 found = list(self._span(child))
-                yield from found if ":" not in target else ()  # the label of a link to another project
+                yield from (
+                    found if ":" not in target.removeprefix(CURSOR_SCHEME) else ()
+                )  # the label of a link to another project
 
     def link(self, target: str, lead: str = r"\]\(") -> Iterator[Spot]:
-        readings = in_link(target)
-        if readings and (match := self._next(rf"{lead}\s*<?({re.escape(target)})(?=[\s>)]|$)")):
+        readings, target = in_link(target), target.removeprefix(CURSOR_SCHEME)
+        if readings and (match := self._next(rf"{lead}\s*<?(?:{CURSOR_SCHEME})?({re.escape(target)})(?=[\s>)]|$)")):
             yield from self._spot(match.start(1), target, readings)
 
     def commands(self) -> Iterator[Spot]:
@@ -120,7 +124,12 @@ class _Passage:
             start = match.start(1)
         else:
             return
-        if self._is_of_the_past(start):
+        is_sample = (
+            "/" not in code
+            and " " not in code
+            and _OFFERS_SAMPLES.search(self._source, max(0, start - _SENTENCE_REACH), start)
+        )
+        if is_sample or self._is_of_the_past(start):
             return
         for script in scripts_in(code):
             yield from self._script(start, code, script)

@@ -2,8 +2,10 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property, lru_cache
 
+from lorehooks.base.errors import LoreError
 from lorehooks.base.model import BrokenMention, Name, Report, Touch
 from lorehooks.base.progress import with_progress
 from lorehooks.base.text import counted, plain_text
@@ -19,6 +21,8 @@ from lorehooks.workspace.audit import Workspace
 from lorehooks.workspace.just_broken import just_broken
 from lorehooks.workspace.locator import Locator
 from lorehooks.workspace.past_names import PastNames
+
+_UNREADABLE = "Some history is left out, as git cannot read it; in a partial clone, make its remote reachable."
 
 
 def with_stale_mentions(report: Report, workspace: Workspace, *, strict: bool = False) -> Report:
@@ -52,19 +56,34 @@ class _Past:
         self.left_out: list[str] = []
 
     def stale(self, every: list[Claim]) -> list[BrokenMention]:
-        found = {each.site: each for each in just_broken(self._workspace)}
+        found = {each.site: each._replace(is_uncommitted=True) for each in just_broken(self._workspace)}
         paths = [claim for claim in every if claim.mention.path and not claim.exact(self._now)]
         spots = {claim.spot for claim in every if claim.mention.path and self._options(claim)}
         uses = vanished(self._workspace.tree, {c.mention.symbol for c in every if c.is_name and c.spot not in spots})
         names = [c for c in every if c.is_name and c.spot not in spots and c.mention.symbol in uses]
         members = [claim for claim in every if self._lacks_member(claim)]
-        once_held = [*self._deleted(paths), *self._undeclared(members), *self._vanished(names, uses)]
+        once_held: list[tuple[Claim, Touch]] = []
+        for search in (self._deleted(paths), self._undeclared(members), self._vanished(names, uses)):
+            with self._as_far_as_readable():
+                once_held.extend(search)
         for claim, touch in with_progress(once_held, "Tracing mentions", len(once_held)):
-            if mention := self._traced(claim, touch):
+            mention: BrokenMention | None = claim.broken(touch, "stale", None)
+            with self._as_far_as_readable():
+                mention = self._traced(claim, touch)
+            if mention:
                 found.setdefault(mention.site, mention)
         told = spots | {claim.spot for claim, _ in once_held}
-        self._note_untold([claim for claim in (*paths, *names, *members) if claim.spot not in told])
+        with self._as_far_as_readable():
+            self._note_untold([claim for claim in (*paths, *names, *members) if claim.spot not in told])
         return [found[site] for site in sorted(found)]
+
+    @contextmanager
+    def _as_far_as_readable(self) -> Iterator[None]:
+        """A partial clone that is offline lacks old files. That must not cost the rest of the report."""
+        try:
+            yield
+        except LoreError:
+            self.left_out.append(_UNREADABLE)
 
     def _note_untold(self, unheld: list[Claim]) -> None:
         """Count the mentions that are older than the history at hand."""

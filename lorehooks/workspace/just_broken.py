@@ -20,4 +20,4 @@ def just_broken(workspace: Workspace, paths: Sequence[str] = ()) -> list[BrokenM
     from lorehooks.evidence.documents.breaks import broken_mentions
 
     # The code may have gone to any other path.
-    return [each._replace(is_uncommitted=True) for each in broken_mentions(workspace.uncommitted, found)]
+    return broken_mentions(workspace.uncommitted, found)

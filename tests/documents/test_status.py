@@ -53,6 +53,18 @@ def test_a_shallow_clone_says_what_it_could_not_tell(project, tmp_path):
     assert "git fetch --unshallow" in said
 
 
+def test_history_that_cannot_be_read_costs_only_detail(project):
+    documented(project, "`billing/money.py` has `to_cents`.\n")
+    oid = project.git("rev-parse", "HEAD:billing/money.py")
+    project.remove("billing/money.py")
+    project.write("new.py", "x = 1\n")
+    project.commit()
+    project.remove(f".git/objects/{oid[:2]}/{oid[2:]}")
+    report = project.json("status", code=0)
+    assert written(report) == ["billing/money.py"]
+    assert len(report["left_out"]) == 1
+
+
 def test_before_the_first_commit(repo):
     repo.write("CLAUDE.md", "`src/a.py`\n")
     assert repo.lore("status").stdout == "1 document, no stale mention.\n"

@@ -67,7 +67,8 @@ def documents_among(snapshot: Snapshot, paths: Iterable[str], settings: Settings
     return sorted(files - _matching(settings.docs_exclude, files))
 
 
-def catalog(commit: Commit, settings: Settings) -> Catalog:
+def catalog(commit: Commit, settings: Settings, *, cache_none: bool = True) -> Catalog:
+    """Without `cache_none`, a commit that has no documents leaves no trace."""
     if not commit.oid or settings.docs_mode == "off":
         return {}
     cache = Cache(commit.repo.common_dir, "documents")
@@ -87,7 +88,8 @@ def catalog(commit: Commit, settings: Settings) -> Catalog:
         cache.put(commit.oid, (scope, names, known))
         return dict(known)
     found = _read(commit, documents_among(commit, names, settings), dict(known.values()))
-    cache.put(commit.oid, (scope, names, found))
+    if found or cache_none:
+        cache.put(commit.oid, (scope, names, found))
     return found
 
 

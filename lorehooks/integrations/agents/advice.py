@@ -30,7 +30,7 @@ def advice(event: AgentEvent, conversation: Conversation, room: Room) -> Iterato
         label = "" if root == here else printable(f"In the checkout at {root}, where these commands must be run:")
         with repo:
             checkout = Checkout(repo)
-            if not checkout.lore.summary.live or not room.take(label):
+            if not (checkout.lore.summary.live or event.kind in ("edit", "shell")) or not room.take(label):
                 continue
             paths = [composed(repo.prefix + os.path.relpath(file, root).replace(os.sep, "/")) for file in files]
             with Delivery(checkout, conversation, room, may_be_dropped=event.may_drop_reply) as delivery:

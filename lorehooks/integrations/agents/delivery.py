@@ -9,7 +9,7 @@ from lorehooks.base.text import counted
 from lorehooks.git.snapshot import ancestors
 from lorehooks.integrations.agents.conversation import Conversation, Record
 from lorehooks.integrations.agents.event import Room
-from lorehooks.integrations.agents.nearby import nearby
+from lorehooks.integrations.agents.nearby import is_large, nearby, spelled_in
 from lorehooks.integrations.agents.watch import Target, Watch
 from lorehooks.workspace.audit import Workspace
 
@@ -74,6 +74,34 @@ class Delivery:
 
         Every check that follows a change is listed here.
         """
+        if self._workspace.lore.summary.live:
+            yield from self._broken_learnings(paths, command)
+        yield self._broken_mentions(paths, command)
+
+    def _broken_mentions(self, paths: Collection[str] | None, command: str) -> str:
+        from lorehooks.evidence.documents.catalog import catalog  # no other event needs it
+
+        workspace, is_costly = self._workspace, is_large(self._workspace)
+        # A small repository with neither learnings nor documents gets no file.
+        if not catalog(
+            workspace.head, workspace.lore.settings, cache_none=is_costly or bool(workspace.lore.summary.live)
+        ):
+            return ""
+        if paths is None and is_costly:
+            paths = [path for path in spelled_in(workspace, command) if workspace.head.entry(path)]
+        from lorehooks.workspace.just_broken import just_broken
+
+        broken = just_broken(workspace, list(paths or ())) if paths is None or paths else []
+        keyed = {f"{workspace.repo.root} {each.site.path} {each.written} {each.to}": each for each in broken}
+        new = {key: each for key, each in keyed.items() if not self._conversation.has("told", key)}
+        if not new:
+            return ""
+        from lorehooks.integrations.agents.formatting import mentions_text
+
+        text = mentions_text(list(new.values()))
+        return text if self._room.take(text) and self._conversation.claim("told", new) else ""
+
+    def _broken_learnings(self, paths: Collection[str] | None, command: str) -> Iterator[str]:
         touched, edited = None, set()
         if paths is not None:
             above = [folder for path in paths for folder in ancestors(path)]

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from lorehooks.base.commands import successor_command
-from lorehooks.base.model import Verdict
+from lorehooks.base.model import BrokenMention, Verdict
 from lorehooks.base.text import printable, shortened, size
 from lorehooks.reports.listing import learning_lines, stale_mark
+from lorehooks.reports.mentions import advice, sentence
 from lorehooks.reports.wording import evidence
 from lorehooks.search.recall import Recalled
 
+_MOST_MENTIONS = 10
 _TITLE = 200
 _MARK_PART = 150
 _LEAST_BODY = 200
@@ -60,4 +62,14 @@ def lost_terms_line(verdict: Verdict) -> str:
         f"  {shortened(verdict.touch.written, _MARK_PART, keep_end=True)}: {evidence(verdict)}",
         f'  To update it: {successor_command(learning.id)} "<advice>"',
     ]
+    return "\n".join(map(printable, lines))
+
+
+def mentions_text(mentions: Sequence[BrokenMention]) -> str:
+    lines = ["These lines of this repository's documents mention code that has just moved or gone:"]
+    for each in mentions[:_MOST_MENTIONS]:
+        lines.append(shortened(f"- {each.site.path}:{each.site.line}: {sentence(each)}", 300))
+    if mentions[_MOST_MENTIONS:]:
+        lines.append(f"... and {len(mentions) - _MOST_MENTIONS} more; `lorehooks status` lists them.")
+    lines.append(f"To settle that: {'; and '.join(advice(mentions))}.")
     return "\n".join(map(printable, lines))

@@ -15,12 +15,16 @@ _MOST_PLACES = 20
 
 def nearby(workspace: Workspace, paths: list[str], command: str) -> list[str]:
     """Where code that has left these paths may be. Nothing in a small checkout, which is searched whole."""
-    index = os.path.join(workspace.repo.git_dir, "index")
-    if not os.path.exists(index) or os.path.getsize(index) <= _LARGE_INDEX:
+    if not is_large(workspace):
         return []
     inside = [path for path in dict.fromkeys(paths) if not leaves_repository(path)][:_MOST_PLACES]
-    named = _paths_in_command(workspace, command)[:_MOST_PLACES]
-    return [*inside, *named, *_newest_beside(workspace.repo.root, inside)]
+    named = [path for path in spelled_in(workspace, command) if os.path.lexists(workspace.repo.path(path))]
+    return [*inside, *named[:_MOST_PLACES], *_newest_beside(workspace.repo.root, inside)]
+
+
+def is_large(workspace: Workspace) -> bool:
+    index = os.path.join(workspace.repo.git_dir, "index")
+    return os.path.exists(index) and os.path.getsize(index) > _LARGE_INDEX
 
 
 def _newest_beside(root: str, paths: list[str]) -> list[str]:
@@ -32,12 +36,11 @@ def _newest_beside(root: str, paths: list[str]) -> list[str]:
     return sorted(written, key=lambda path: -written[path])[:_MOST_PLACES]
 
 
-def _paths_in_command(workspace: Workspace, command: str) -> list[str]:
-    """The files and folders that a shell command names, such as where `mv` put something."""
+def spelled_in(workspace: Workspace, command: str) -> list[str]:
+    """The files and folders that a shell command may name, such as where `mv` put something."""
     repo = workspace.repo
     words = (
         word.replace("\\", "/").removeprefix(repo.root + "/") for word in re.findall(r"[^\s'\";&|<>()\0]+", command)
     )
     paths = (posixpath.normpath(start + word) for word in words for start in (repo.prefix, ""))
-    inside = (path for path in dict.fromkeys(paths) if path != "." and not leaves_repository(path))
-    return [path for path in inside if os.path.lexists(repo.path(path))]
+    return [path for path in dict.fromkeys(paths) if path != "." and not leaves_repository(path)]
