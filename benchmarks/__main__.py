@@ -5,9 +5,14 @@ from pathlib import Path
 
 import click
 
-from benchmarks.cases import GROUPS
+from benchmarks.agent_cases import agent
+from benchmarks.cases import cold, docrot, hook, scaling
+from benchmarks.document_cases import documents
+from benchmarks.install_case import install
+from benchmarks.release_cases import release
 from benchmarks.timing import measure
 
+GROUPS = {group.__name__: group for group in (hook, documents, cold, docrot, scaling, agent, release, install)}
 MOST_MEGABYTES = 200
 
 

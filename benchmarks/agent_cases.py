@@ -22,7 +22,7 @@ def _tool(root: Path, name: str, prints: str = "", **tool_input: str) -> Run:
     return _event(root, prints=prints, hook_event_name="PostToolUse", tool_name=name, tool_input=tool_input)
 
 
-def agent_cases(folder: Path) -> Iterator[Case]:
+def agent(folder: Path) -> Iterator[Case]:
     root = build(folder / "large-1000", FILES, 1000)
     floor = Run(root, FLOOR)
     yield from _claude(root, floor)

@@ -4,10 +4,23 @@ import shutil
 import sys
 import uuid
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.repositories import BIG_FILE, NAMED_FUNCTION, UNNAMED_FILE, big_file, build, git, module_path
+from benchmarks.repositories import (
+    BIG_FILE,
+    NAMED_FUNCTION,
+    UNNAMED_FILE,
+    big_file,
+    build,
+    build_with_long_modules,
+    forget,
+    git,
+    long_module,
+    long_module_path,
+    module_path,
+)
 from benchmarks.timing import Run
 
 FILES = 50_000
@@ -52,12 +65,23 @@ def hook(folder: Path) -> Iterator[Case]:
         _staged(root, BIG_FILE, big_file(without=NAMED_FUNCTION))
         refusal = Run(root, CHECK, 1, "error[gone]")
         yield Case(f"`check`, refusing a deleted function, {learnings:,} learnings", refusal, floor, 4)
+    root = _staged(build(folder / "globs", FILES, 10_000, globs=500), UNNAMED_FILE, "edited = True\n")
+    name = "`check`, meeting none of 10,000 learnings, 500 with a glob"
+    yield Case(name, Run(root, CHECK, prints=""), Run(root, FLOOR), 1.5)
 
 
 def cold(folder: Path) -> Iterator[Case]:
     root = _staged(_large(folder, 10_000), UNNAMED_FILE, "edited = True\n")
-    run = Run(root, CHECK, prints="", prepare=lambda: shutil.rmtree(root / ".git/lorehooks", ignore_errors=True))
+    run = Run(root, CHECK, prints="", prepare=partial(forget, root))
     yield Case("First run, nothing cached, 10,000 learnings", run, Run(root, FLOOR), 40, is_slow=True)
+    root = build_with_long_modules(folder / "long", FILES, 10_000)
+    floor, refusal = Run(root, FLOOR), Run(root, CHECK, 1, "error[gone]", prepare=partial(forget, root))
+    _staged(root, long_module_path(0), long_module(0, without="task_0_0"))
+    yield Case("A refusal, nothing cached, 10,000 learnings on 2,000 files", refusal, floor, 10)
+    git(root, "reset", "-q", "--hard")
+    git(root, "mv", "core", "lib")
+    move = refusal._replace(prints="(10000 fixable")
+    yield Case("Moving those 2,000 files of 50 functions, nothing cached", move, floor, 100, is_slow=True)
 
 
 def docrot(folder: Path) -> Iterator[Case]:
@@ -86,27 +110,29 @@ def _move_and_edit(root: Path, files: int) -> None:
     _reformat(root, files, "lib")
 
 
+class Work(NamedTuple):
+    """A command that meets every file of a repository."""
+
+    name: str
+    change: Callable[[Path, int], None] | None
+    subcommand: str
+    status: int
+    prints: str
+
+    def run(self, root: Path, files: int, program: str = LOREHOOKS) -> Run:
+        build(root, files, files)
+        if self.change:
+            self.change(root, files)
+        return Run(root, [program, self.subcommand], self.status, self.prints)
+
+
+MOVE = Work("A move", _move, "check", 1, "fixable")
+REFORMAT = Work("A reformat", _reformat, "check", 0, "")
+MOVE_WITH_EDITS = Work("A move with edits", _move_and_edit, "check", 1, "fixable")
+STATUS = Work("`status`", None, "status", 0, "none stale")
+
+
 def scaling(folder: Path) -> Iterator[Case]:
-    changes: list[tuple[str, Callable[[Path, int], None] | None, list[str], int, str]] = [
-        ("A move", _move, CHECK, 1, "fixable"),
-        ("A reformat", _reformat, CHECK, 0, "note[changed]"),
-        ("A move with edits", _move_and_edit, CHECK, 1, "fixable"),
-        ("`status`", None, [LOREHOOKS, "status"], 0, "none stale"),
-    ]
-    for name, change, command, status, prints in changes:
-        runs = []
-        for files in (5000, 500):
-            root = build(folder / f"scale-{files}", files, files)
-            if change:
-                change(root, files)
-            runs.append(Run(root, command, status, prints))
-        yield Case(f"{name}: 5,000 files and learnings, beside 500", runs[0], runs[1], 12, is_slow=True)
-
-
-def agent(folder: Path) -> Iterator[Case]:
-    from benchmarks.agent_cases import agent_cases  # which imports this module
-
-    return agent_cases(folder)
-
-
-GROUPS = {group.__name__: group for group in (hook, cold, docrot, scaling, agent)}
+    for work in (MOVE, REFORMAT, MOVE_WITH_EDITS, STATUS):
+        large, small = (work.run(folder / f"scale-{files}", files) for files in (5000, 500))
+        yield Case(f"{work.name}: 5,000 files and learnings, beside 500", large, small, 12, is_slow=True)

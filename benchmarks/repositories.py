@@ -1,12 +1,15 @@
 """Generated repositories to measure in."""
 
 import random
+import shutil
 import subprocess
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 BIG_FILE = "app/gateway.py"  # 350 lines, and the first learning names one of its functions
 NAMED_FUNCTION = "step_25"
 UNNAMED_FILE = "app/unnamed.py"
+LONG_MODULES, FUNCTIONS_IN_EACH = 2000, 50
 
 _SYLLABLES = ("ba", "ko", "mi", "ru", "te", "lo", "sa", "vi", "ne", "du", "pa", "zo")
 _WORDS = [a + b + c for a in _SYLLABLES for b in _SYLLABLES for c in _SYLLABLES]
@@ -32,21 +35,73 @@ def big_file(without: str = "") -> str:
     return "".join(function(f"step_{n}", -n - 1) for n in range(50) if f"step_{n}" != without)
 
 
-def learning(number: int, modules: int) -> str:
-    """About 1.5 KB, with three touches."""
+def long_module_path(number: int, folder: str = "core") -> str:
+    return f"{folder}/pkg{number // 50}/long{number}.py"
+
+
+def long_module(number: int, without: str = "") -> str:
+    seeds = {f"task_{number}_{n}": 1_000_000 + number * FUNCTIONS_IN_EACH + n for n in range(FUNCTIONS_IN_EACH)}
+    return "".join(function(name, seed) for name, seed in seeds.items() if name != without)
+
+
+def learning(number: int, path: str, name: str, others: Iterable[str] = ()) -> tuple[str, str]:
+    """Its file, and about 1.5 KB of text."""
     chance = random.Random(number)
-    own, others = number % modules, [module_path(chance.randrange(modules)) for _ in range(2)]
-    path, name = (BIG_FILE, NAMED_FUNCTION) if number == 0 else (module_path(own), f"load_{own}")
     dotted = path.removesuffix(".py").replace("/", ".")
     text = [" ".join(chance.choices(_WORDS, k=count)) for count in (6, 90, 80)]
-    return (
-        f"---\ntitle: {text[0]}\nid: l-{number:08x}\nauthor: Example Author\ndate: 2026-01-01\ntouches:\n"
-        f'  - "{path}#{name}"\n  - "{others[0]}"\n  - "{others[1]}"\n---\n'
+    touches = "".join(f'  - "{touch}"\n' for touch in (f"{path}#{name}", *others))
+    return f".lore/learnings/2026-01-01-note-{number}.md", (
+        f"---\ntitle: {text[0]}\nid: l-{number:08x}\nauthor: Example Author\ndate: 2026-01-01\ntouches:\n{touches}---\n"
         f"## Decided\nSee `{dotted}.{name}` in `{path}`. {text[1]}.\n\n## Watch out\n{text[2]}.\n"
     )
 
 
-def build(root: Path, modules: int, learnings: int) -> Path:
+def _app(modules: int) -> Iterator[tuple[str, str]]:
+    yield "pyproject.toml", '[project]\nname = "app"\nversion = "1"\n'
+    yield "app/__init__.py", ""
+    yield BIG_FILE, big_file()
+    yield UNNAMED_FILE, function("unnamed", 0)
+    for number in range(modules):
+        yield module_path(number), function(f"load_{number}", 2 * number) + function("save", 2 * number + 1)
+
+
+def _glob(number: int, modules: int) -> str:
+    """Half start at a module's folder, and half at or near the root, where every change has to be compared."""
+    folder, _, name = module_path(number % modules).rpartition("/")
+    stem = name.removesuffix(".py")
+    return (f"{folder}/*.py", f"**/{stem}*.py", f"{folder}/**/*.{{py,pyi}}", f"app/**/{stem}.{{py,pyi}}")[number % 4]
+
+
+def build(root: Path, modules: int, learnings: int, globs: int = 0) -> Path:
+    """Small modules, and learnings with three touches each. The first `globs` learnings have a glob as well."""
+
+    def files() -> Iterator[tuple[str, str]]:
+        yield from _app(modules)
+        for number in range(learnings):
+            chance, own = random.Random(number), number % modules
+            others = [module_path(chance.randrange(modules)) for _ in range(2)]
+            others += [_glob(number, modules)] if number < globs else []
+            path, name = (BIG_FILE, NAMED_FUNCTION) if number == 0 else (module_path(own), f"load_{own}")
+            yield learning(number, path, name, others)
+
+    return _committed(root, files())
+
+
+def build_with_long_modules(root: Path, files: int, learnings: int) -> Path:
+    """Each learning names one function of a long module. The other files are small, and unnamed."""
+
+    def contents() -> Iterator[tuple[str, str]]:
+        yield from _app(files - LONG_MODULES)
+        for number in range(LONG_MODULES):
+            yield long_module_path(number), long_module(number)
+        for number in range(learnings):
+            turn, module = divmod(number, LONG_MODULES)
+            yield learning(number, long_module_path(module), f"task_{module}_{turn * 10 % FUNCTIONS_IN_EACH}")
+
+    return _committed(root, contents())
+
+
+def _committed(root: Path, files: Iterable[tuple[str, str]]) -> Path:
     """A packed repository with one commit. One that is already there is put back as it was built."""
     if root.exists():
         git(root, "reset", "-q", "--hard", "built")
@@ -59,19 +114,14 @@ def build(root: Path, modules: int, learnings: int) -> Path:
     with subprocess.Popen(["git", "fast-import", "--quiet"], cwd=root, stdin=subprocess.PIPE) as importer:
         assert importer.stdin
         write = importer.stdin.write
-
-        def add(path: str, text: str) -> None:
-            write(f"M 100644 inline {path}\ndata {len(text)}\n{text}\n".encode())
-
         write(b"commit refs/heads/main\ncommitter Example Author <author@example.com> 1767225600 +0000\ndata 0\n")
-        add("pyproject.toml", '[project]\nname = "app"\nversion = "1"\n')
-        add("app/__init__.py", "")
-        add(BIG_FILE, big_file())
-        add(UNNAMED_FILE, function("unnamed", 0))
-        for number in range(modules):
-            add(module_path(number), function(f"load_{number}", 2 * number) + function("save", 2 * number + 1))
-        for number in range(learnings):
-            add(f".lore/learnings/2026-01-01-note-{number}.md", learning(number, modules))
+        for path, text in files:
+            write(f"M 100644 inline {path}\ndata {len(text)}\n{text}\n".encode())
     git(root, "reset", "-q", "--hard")
     git(root, "tag", "built")
     return root
+
+
+def forget(root: Path) -> None:
+    """Delete all that lorehooks has cached."""
+    shutil.rmtree(root / ".git/lorehooks", ignore_errors=True)

@@ -8,6 +8,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.memory import MemoryWatch
+
+_SECONDS_FOR_A_CASE = 30  # no further round starts after this long
+
 
 class Run(NamedTuple):
     root: Path
@@ -24,24 +28,30 @@ class Result(NamedTuple):
 
 
 def measure(runs: Sequence[Run], rounds: int) -> list[Result]:
-    """Each run's best time and largest memory, after one round to warm up."""
-    samples = [[_once(run) for run in runs] for _ in range(rounds + 1)]
+    """Each run's best time and largest memory. The first round warms up, and is watched for memory, not timed."""
+    deadline = time.monotonic() + _SECONDS_FOR_A_CASE
+    samples = [[_once(run, is_watched=True) for run in runs]]
+    for _ in range(rounds):
+        samples.append([_once(run) for run in runs])
+        if time.monotonic() > deadline:
+            break
     return [
         Result(min(each.seconds for each in column[1:]), max(each.megabytes for each in column))
         for column in zip(*samples, strict=True)
     ]
 
 
-def _once(run: Run) -> Result:
+def _once(run: Run, *, is_watched: bool = False) -> Result:
     run.prepare()
     text, pipe = run.stdin(), subprocess.PIPE
     start = time.perf_counter()
     with subprocess.Popen(run.command, cwd=run.root, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT) as process:
         assert process.stdin and process.stdout
+        watch = MemoryWatch(process.pid) if is_watched else None
         process.stdin.write(text.encode())
         process.stdin.close()
         output = process.stdout.read().decode()
-        megabytes = _wait(process)
+        megabytes = max(_wait(process), watch.finish() if watch else 0)
     seconds = time.perf_counter() - start
     is_expected = run.prints is None or (run.prints in output if run.prints else not output)
     if process.returncode != run.status or not is_expected:
@@ -50,6 +60,7 @@ def _once(run: Run) -> Result:
 
 
 def _wait(process: "subprocess.Popen[bytes]") -> float:
+    """The peak memory of the largest one among the process and its children."""
     if sys.platform == "win32":
         process.wait()
         return 0
