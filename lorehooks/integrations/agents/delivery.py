@@ -83,9 +83,8 @@ class Delivery:
 
         workspace, is_costly = self._workspace, is_large(self._workspace)
         # A small repository with neither learnings nor documents gets no file.
-        if not catalog(
-            workspace.head, workspace.lore.settings, cache_none=is_costly or bool(workspace.lore.summary.live)
-        ):
+        may_write = is_costly or bool(workspace.lore.summary.live)
+        if not catalog(workspace.head, workspace.lore.settings, cache_none=may_write):
             return ""
         if paths is None and is_costly:
             paths = [path for path in spelled_in(workspace, command) if workspace.head.entry(path)]
