@@ -22,7 +22,7 @@ def blocks(text, language):
 
 
 def test_the_readmes_commands_run(repo):
-    _, set_up, around = blocks(README, "sh")  # the first installs and tests, which test_install and CI do
+    _, set_up, around = blocks(README, "sh")  # the first installs, which test_install does
     repo.write("billing/gateway.py", GATEWAY)
     repo.write("CLAUDE.md", "- Never call `Gateway.charge` without a key.\n")
     repo.commit()
@@ -32,6 +32,20 @@ def test_the_readmes_commands_run(repo):
     assert "billing/gateway.py#Gateway.charge" in said
     repo.write("billing/gateway.py", GATEWAY_WITHOUT_RETRY)
     assert "error[gone]" in repo.run("git", "commit", "-am", "x", code=1).said
+
+
+def test_the_readmes_first_run_reads_as_status_does(repo):
+    def outline(text):
+        return re.findall(r"(?m)^(?:warning|help).*|-->|= broken by|stale mentions", text)
+
+    repo.write("a.py", GATEWAY)
+    repo.write("b.txt", "Other\n")
+    repo.write("AGENTS.md", "`b.txt`\n\n`a.py`\n")
+    repo.commit()
+    repo.git("mv", "a.py", "c.py")
+    repo.remove("b.txt")
+    repo.commit()
+    assert outline(repo.lore("status").stdout) == outline(blocks(README, "text")[0])
 
 
 def test_the_demo_plays_the_readmes_refusal(repo):
