@@ -6,7 +6,7 @@ import re
 from lorehooks.base.text import composed
 
 # Past a backtick anything may be code, as a span can start on an earlier line.
-_MARKED = r"(?<=`)[^`\n]+(?=`)|(?<=\]\()[^\n]*\)|(?<=\]:).*"
+_MARKED = r"(?<=`)[^`\n]+(?=`)|(?<=\]\()(?:<[^>\n]*|[^\s`]*)|(?<=\]:).*"
 _COMMAND = r"\b(?:make|just|npm|pnpm|yarn|bun) (.*)"
 _PIECE = r"[\w$.@+/-]+"
 _WORD = r"[\w$]+"

@@ -1,7 +1,9 @@
 """Each place where a document mentions code: in a code span, as a link, or as a command's script or target."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from markdown_it import MarkdownIt
@@ -85,6 +87,7 @@ class _Passage:
         self.span = span
         self._lines = lines
         self._source = "\n".join(lines[span[0] : span[1]])
+        self._starts = [0, *accumulate(len(line) + 1 for line in lines[span[0] : span[1]])]
         self._headings = headings
         self._done = 0
 
@@ -154,8 +157,8 @@ class _Passage:
 
     def _spot(self, at: int, written: str, readings: list[Mention]) -> Iterator[Spot]:
         if readings:
-            row = self.span[0] + self._source.count("\n", 0, at)
-            column = at - self._source.rfind("\n", 0, at) - 1
+            offset = bisect_right(self._starts, at) - 1
+            row, column = self.span[0] + offset, at - self._starts[offset]
             yield Spot(row + 1, column, written, self._lines[row], tuple(readings), self._headings)
 
 
