@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from lorehooks.base.errors import LoreError
 from lorehooks.base.model import BrokenMention, Name, Report, Touch
 from lorehooks.base.progress import with_progress
+from lorehooks.base.settings import Settings
 from lorehooks.base.text import counted, plain_text
 from lorehooks.evidence.documents.catalog import MAX_BYTES, chosen, documents_among, too_large
 from lorehooks.evidence.documents.reading import Claim, claims, has_only_moved, lives_on, touch_of
@@ -25,9 +26,11 @@ from lorehooks.workspace.past_names import PastNames
 _UNREADABLE = "Some history is left out, as git cannot read it; in a partial clone, make its remote reachable."
 
 
-def with_stale_mentions(report: Report, workspace: Workspace, *, strict: bool = False) -> Report:
-    """The report, with those that it lacks. With `strict`, they block in `block` mode."""
-    settings, tree = workspace.lore.settings, workspace.tree
+def with_stale_mentions(
+    report: Report, workspace: Workspace, *, strict: bool = False, settings: Settings | None = None
+) -> Report:
+    """The report, with those that it lacks. With `strict`, they block in `block` mode. `settings` stand for its own."""
+    settings, tree = settings or workspace.lore.settings, workspace.tree
     if settings.docs_mode == "off":
         return report
     files = documents_among(tree, chosen(tree.paths(), settings), settings)

@@ -16,3 +16,18 @@ def test_a_broken_mention_opens_a_comment_with_no_learning(project, forge, tmp_p
     hub.dev.write("AGENTS.md", "Nothing.\n")
     hub.pull_request(code=0)
     assert "Resolved" in forge.body
+
+
+@pytest.mark.parametrize(
+    ("mode", "fail_on", "code"), [("warn", "stale", 0), ("block", "broken", 0), ("block", "stale", 1)]
+)
+def test_an_old_mention_fails_only_in_block_mode(project, forge, tmp_path, mode, fail_on, code):  # noqa: F811
+    project.write(".lore/config.toml", f'[docs]\nmode = "{mode}"\n')
+    documented(project, "`billing/money.py`\n")
+    project.remove("billing/money.py")
+    project.commit("Drop money")
+    tip = project.commit("Later")
+    hub = Hub(project, forge, tmp_path)
+    assert "Drop money" in hub.run("schedule", {}, tip, code=code, fail_on=fail_on).summary
+    hub.dev.write(".lore/config.toml", '[docs]\nmode = "off"\n')
+    hub.pull_request(code=code, fail_on=fail_on)

@@ -5,11 +5,14 @@ from contextlib import suppress
 from lorehooks.base.commands import quoted
 from lorehooks.base.model import Report
 from lorehooks.gate.check import check_each
-from lorehooks.gate.comparison import from_each
+from lorehooks.gate.comparison import Comparison, from_each
+from lorehooks.git.path_log import MAX_COMMITS
 from lorehooks.git.snapshot import Commit
 from lorehooks.integrations.ci.changes import Change, fork_point
 from lorehooks.integrations.ci.clone import CannotFetch, Clone
 from lorehooks.reports.review import Branch, Review, group_of
+from lorehooks.workspace.audit import Workspace
+from lorehooks.workspace.documents import with_stale_mentions
 
 _HISTORY = 200  # commits, to tell who knows the code
 _RUNNERS = {"prek.toml": "prek", ".pre-commit-config.yaml": "pre-commit", ".pre-commit-config.yml": "prek"}
@@ -23,6 +26,7 @@ def judged(clone: Clone, change: Change, fail_on: str, blobs: str) -> Review:
     change = change._replace(before=comparison.before.oid)
     if fail_on == "stale":
         report = _strict(report)
+    report = _with_old_mentions(report, clone, change, comparison, strict=fail_on == "stale")
     # History only adds detail, so a run with nothing to advise on fetches none.
     needs_history = any(v.blocking or v.repointed_to or v.fate.state == "changed" for v in report.verdicts)
     fork = fork_point(clone, change) if needs_history and change.head else None
@@ -40,11 +44,26 @@ def judged(clone: Clone, change: Change, fail_on: str, blobs: str) -> Review:
         notes.append("This job does not fail, as `fail-on` is `never`.")
     elif fail_on == "stale" and any(v.blocking and v.fate.state == "stale" for v in report.verdicts):
         notes.append("Stale learnings fail this job, as `fail-on` is `stale`.")
+    if any(mention.blocking and mention.state == "stale" for mention in report.mentions):
+        notes.append("Stale mentions fail this job, as `fail-on` is `stale` and documents are in `block` mode.")
     from_ref = _from_ref(change, fork)
     if not report.ok and from_ref and (runner := _runner_with_our_hook(comparison.before)):
         command = f"{runner} run lorehooks-check --from-ref {quoted(from_ref)} --to-ref HEAD"
         notes.append(f"No `lorehooks` on your PATH? `{command}` prints commands that use {runner}'s own copy.")
     return Review(comparison, report, change.subject, from_ref, branch, blobs, tuple(notes), fail_on != "never")
+
+
+def _with_old_mentions(report: Report, clone: Clone, change: Change, comparison: Comparison, *, strict: bool) -> Report:
+    """These take history to find, so they are sought only for an audit, or where they would fail the job."""
+    settings = comparison.lore_before.settings
+    if not comparison.documents or not (change.subject == "audit" or (strict and settings.docs_mode == "block")):
+        return report
+    if clone.repo.head != change.after:
+        line = "Mentions that were already stale were not looked for, as the job has another commit checked out."
+        return report._replace(left_out=(*report.left_out, line))
+    with suppress(CannotFetch):
+        clone.deepen(change.after, MAX_COMMITS)
+    return with_stale_mentions(report, Workspace(clone.repo), strict=strict, settings=settings)
 
 
 def _runner_with_our_hook(commit: Commit) -> str | None:

@@ -125,8 +125,10 @@ def _log_lines(review: Review, found: list[Diagnostic]) -> Iterator[str]:
         yield from (f"{each.level}[{each.rule}]: {each.lines[0]}", f"  --> {place}", *each.lines[1:], "")
     if found[_MOST_LOGGED:]:
         yield f"... and {len(found) - _MOST_LOGGED} more; the JSON report lists every one."
-    yield from (f"note: {note}" for note in review.notes)
+    yield from (f"note: {note}" for note in (*review.notes, *review.report.left_out))
     counts = ", ".join(f"{number} {name}" for name, number in _counts(review.report).items())
+    if review.report.mentions:
+        counts += f", {counted(len(review.report.mentions), 'mention')} out of date"
     yield f"Checked {counted(review.report.live, 'learning')} for this {review.subject}: {counts}."
 
 
