@@ -95,7 +95,8 @@ class JavaScriptTypes(Reader):
         if not any(target and target == field(target.parent, "left") for target in targets):
             return None
         own = field(owner, "name") or field(owner.parent, "name") or field(field(owner.parent, "left"), "property")
-        declaration = source.declared((*((source.name_at(own) if own else None) or (spelling(own),)), name))
+        qualifier = source.name_at(own) if own else None
+        declaration = source.declared((*qualifier, name)) if qualifier else None
         return Definition(source, declaration.at) if declaration else None
 
     @step

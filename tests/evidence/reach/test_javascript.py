@@ -103,3 +103,16 @@ def test_a_field_is_used_by_the_literals_that_fill_it(repo):
         "b.ts": "import { run } from './a'\nfunction fills(limit) { run({ limit }) }\nconst loose = { limit: 3 }\n",
     }
     assert users(reach_after(repo, files, "a.ts", "1", "2")["a.ts#Options.limit"]) == {"b.ts#fills"}
+
+
+def test_a_call_through_an_interface_reaches_the_class_that_implements_it(repo):
+    files = {
+        "a.ts": "export interface Job { run(): void }\nexport class Nightly implements Job { run() { return 1 } }\n",
+        "b.ts": "import type { Job } from './a'\nfunction start(job: Job) { job.run() }\n",
+    }
+    assert users(reach_after(repo, files, "a.ts", "1", "2")["a.ts#Nightly.run"]) == {"b.ts#start"}
+
+
+def test_methods_on_a_prototype(repo):
+    files = {"a.js": "function A() {}\nA.prototype.run = function () { return 1 }\nfunction f() { new A().run() }\n"}
+    assert users(reach_after(repo, files, "a.js", "1", "2")["a.js#A.run"]) == {"a.js#f"}
