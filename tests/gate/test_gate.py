@@ -40,6 +40,8 @@ def test_a_deletion_is_refused_with_every_json_key(deleted):
             }
         ],
         "problems": [],
+        "mentions": [],
+        "left_out": [],
     }
 
 
@@ -222,7 +224,15 @@ def test_a_chain_leaves_only_its_end_live_whatever_the_dates(guarded):
 
 def test_a_learning_is_known_by_its_id_not_its_file(guarded):
     guarded.git("mv", FILE, ".lore/learnings/renamed.md")
-    assert guarded.check() == {"version": 1, "ok": True, "live": 1, "verdicts": [], "problems": []}
+    assert guarded.check() == {
+        "version": 1,
+        "ok": True,
+        "live": 1,
+        "verdicts": [],
+        "problems": [],
+        "mentions": [],
+        "left_out": [],
+    }
 
 
 def test_trail_learnings_are_read_in_place_and_get_trails_id(repo):
