@@ -16,7 +16,7 @@ def is_glob(path: str) -> bool:
 
 def fixed_folder(glob: str) -> str:
     """The deepest folder that holds every match; "" for the root."""
-    return re.split(r"[*?{]", glob, maxsplit=1)[0].rpartition("/")[0]
+    return glob.partition("*")[0].partition("?")[0].partition("{")[0].rpartition("/")[0]
 
 
 def matching(glob: str, paths: Iterable[str]) -> Iterator[str]:

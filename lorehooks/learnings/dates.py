@@ -2,6 +2,7 @@
 
 import contextlib
 import datetime
+from functools import lru_cache
 
 # dateutil fills in what a spelling leaves out. These differ in every part, which shows when it has.
 _DEFAULTS = (datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 2))
@@ -22,6 +23,7 @@ def readings(written: str) -> list[datetime.date]:
     return sorted(days)
 
 
+@lru_cache(4096)
 def normal_date(written: str) -> str:
     """YYYY-MM-DD where there is one reading, else as written: dates never decide a verdict."""
     days = readings(written) if written else []

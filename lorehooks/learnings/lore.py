@@ -11,7 +11,7 @@ from lorehooks.base.settings import Settings
 from lorehooks.git.snapshot import Snapshot
 from lorehooks.learnings.chains import Chains
 from lorehooks.learnings.conflicts import conflicts
-from lorehooks.learnings.rows import PATHS, PROBLEMS, Rows
+from lorehooks.learnings.rows import PATHS, PROBLEMS, QUOTED, Rows
 
 
 class Summary(NamedTuple):
@@ -21,6 +21,7 @@ class Summary(NamedTuple):
     problems: tuple[Problem, ...]
     live: int
     globs: list[str] | None = None  # those among `paths`, if they are known
+    quoted: list[str] | None = None  # likewise, those that carry a quote
 
 
 class Lore(Chains):
@@ -44,7 +45,9 @@ class Lore(Chains):
         live = self.live_files()
         faults = [Problem(*fault) for row in self.rows.values() for fault in row[PROBLEMS]]
         paths = sorted({path for file in live for path in self.rows[file][PATHS]})
-        return Summary(paths, tuple(sorted([*faults, *conflicts(self)])), len(live), list(filter(is_glob, paths)))
+        quoted = sorted({path for file in live for path in self.rows[file][QUOTED]})
+        problems = tuple(sorted([*faults, *conflicts(self)]))
+        return Summary(paths, problems, len(live), list(filter(is_glob, paths)), quoted)
 
     @property
     def problems(self) -> tuple[Problem, ...]:
@@ -54,8 +57,8 @@ class Lore(Chains):
         """Of the paths that live learnings touch: those in `exact`, globs that match one, and those below `under`."""
         paths = sorted(exact)
         found = {path for path in paths if self._from(path, 1) == [path]}
-        for glob in self.globs:
-            if any(matching(glob, _below(paths, fixed_folder(glob)))):
+        for glob in self.globs if paths else ():
+            if (near := _below(paths, fixed_folder(glob))) and any(matching(glob, near)):
                 found.add(glob)
         return found.union(*(_below(self.summary.paths, folder) for folder in under))
 

@@ -5,21 +5,15 @@ import re
 from lorehooks.base.model import Learning, Problem, Touch
 from lorehooks.base.text import readable
 from lorehooks.base.touches import parse_touch
-from lorehooks.learnings.dates import normal_date
 from lorehooks.learnings.document import Unreadable, split_document
+from lorehooks.learnings.fields import MAX_TOUCHES, TEXT_KEYS, TRAIL_ID, TRAIL_KEYS, learning_from, normal_id
 from lorehooks.learnings.frontmatter import Field, Scalar, line_at, read_fields, reread_unquoted
-from lorehooks.learnings.rows import id_from_name
 
-MAX_TOUCHES = 500
-
-_TEXT_KEYS = ("title", "id", "author", "date", "status", "kind", "scope", "standing", "source")
 _DECIDING_KEYS = ("touches", "replaces")
-_OUR_KEYS = frozenset(_TEXT_KEYS + _DECIDING_KEYS)
-_TRAIL_KEYS = frozenset(("branch", "cost", "src", "applies", "evidence", "skill", "check", "enforce", "wall"))
+_OUR_KEYS = frozenset(TEXT_KEYS + _DECIDING_KEYS)
 _NOTHING = ("", "~", "null")
 _GLUED_COMMENT = re.compile(r"[ \t]+#[^\s#]+")
 _TOUCHES_FIRST = re.compile(r"\s*(touches):", re.IGNORECASE)
-_TRAIL_ID = re.compile(r"l-[0-9a-f]{6,16}", re.IGNORECASE)
 
 
 def parse_learning(file: str, data: bytes) -> tuple[Learning | None, list[Problem]]:
@@ -45,25 +39,14 @@ class _Reader:
 
     def learning(self) -> Learning:
         fields = self.fields()
-        values = {key: self._text_of(fields[key]) for key in _TEXT_KEYS if key in fields}
+        values = {key: self._text_of(fields[key]) for key in TEXT_KEYS if key in fields}
         if not values.get("title"):
             raise Unreadable(1, "it has no title; add a `title:` line to the front matter")
         if "touches" not in fields:
             self._check_touches_below()
-        return Learning(
-            id=_normal_id(values.get("id", "")) or id_from_name(self._file),
-            title=values["title"],
-            file=self._file,
-            touches=self._touches(fields["touches"]) if "touches" in fields else (),
-            replaces=self._replaces(fields["replaces"]) if "replaces" in fields else "",
-            author=values.get("author", ""),
-            date=normal_date(values.get("date", "")),
-            status=values.get("status", "").lower() or "active",
-            kind=values.get("kind", "").lower(),
-            scope=values.get("scope", "").lower(),
-            standing=values.get("standing", "").lower() in ("true", "yes", "on"),
-            source=values.get("source", ""),
-        )
+        touches = self._touches(fields["touches"]) if "touches" in fields else ()
+        replaces = self._replaces(fields["replaces"]) if "replaces" in fields else ""
+        return learning_from(self._file, values, touches, replaces)
 
     def fields(self) -> dict[str, Field]:
         found = read_fields(self._text)
@@ -73,7 +56,7 @@ class _Reader:
         for field in found:
             key = field.key.value.strip().lower()
             if key not in _OUR_KEYS:
-                if key not in _TRAIL_KEYS:
+                if key not in TRAIL_KEYS:
                     self._check_near_miss(field.key)
                 if field.shape == "nested" and any(value.value == "touches" for value in field.values):
                     self._report(field.key, f"`touches` is not read under `{key}`; remove its indent")
@@ -119,7 +102,7 @@ class _Reader:
 
     def _replaces(self, field: Field) -> str:
         ids = [value.value.strip() for value in field.values if value.value not in _NOTHING]
-        if field.shape == "nested" or len(ids) > 1 or any(len(_TRAIL_ID.findall(id)) > 1 for id in ids):
+        if field.shape == "nested" or len(ids) > 1 or any(len(TRAIL_ID.findall(id)) > 1 for id in ids):
             raise Unreadable(
                 self._line(field.key),
                 "`replaces` takes one id; for several, run `lorehooks note --replaces A --replaces B`",
@@ -127,7 +110,7 @@ class _Reader:
         if ids and ids[0].lower().endswith(".md"):
             self._report(field.key, "`replaces` names a file, so it replaces nothing; write that learning's id")
             return ""
-        return _normal_id(ids[0]) if ids else ""
+        return normal_id(ids[0]) if ids else ""
 
     def _touches(self, field: Field) -> tuple[Touch, ...]:
         if field.shape == "nested":
@@ -158,7 +141,3 @@ class _Reader:
 
     def _report(self, scalar: Scalar, message: str) -> None:
         self.problems.append(Problem(self._file, self._line(scalar), message, key=f"{self._file} {message}"))
-
-
-def _normal_id(written: str) -> str:
-    return written.lower() if _TRAIL_ID.fullmatch(written) else written

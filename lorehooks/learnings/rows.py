@@ -10,9 +10,10 @@ from lorehooks.git.snapshot import FILE, Entry, Snapshot
 
 MAX_BYTES = 256 * 1024
 
-# (blob id, learning id, the id it replaces, whether it can be live, touched paths, packed learning, problems).
+# (blob id, learning id, the id it replaces, whether it can be live, touched paths, packed learning, problems,
+# the paths of its quotes).
 # Plain tuples, because marshal loads ten thousand of them in a few milliseconds.
-Row = tuple[str, str, str, bool, tuple[str, ...], bytes, tuple[Any, ...]]
+Row = tuple[str, str, str, bool, tuple[str, ...], bytes, tuple[Any, ...], tuple[str, ...]]
 Rows = dict[str, Row]
 OID: Final = 0
 ID: Final = 1
@@ -21,13 +22,14 @@ ACTIVE: Final = 3
 PATHS: Final = 4
 PACKED: Final = 5
 PROBLEMS: Final = 6
+QUOTED: Final = 7
 
 _NOTE_ENDINGS = (".md", ".markdown", ".mdx", ".md.txt")
 
 
 def unpack(packed: bytes) -> Learning:
-    learning = Learning(*marshal.loads(packed))
-    return learning._replace(touches=tuple(Touch(*touch) for touch in learning.touches))
+    id, title, file, touches, *rest = marshal.loads(packed)
+    return Learning(id, title, file, tuple(map(Touch._make, touches)), *rest)
 
 
 def id_from_name(file: str) -> str:
@@ -60,6 +62,7 @@ def misplaced(path: str, folders: Sequence[str]) -> Problem | None:
 
 def read_rows(snapshot: Snapshot, entries: Mapping[str, Entry], folders: Sequence[str]) -> Rows:
     from lorehooks.base.progress import with_progress
+    from lorehooks.learnings.plain import plain_learning
 
     rows: Rows = {}
     wanted = []
@@ -76,7 +79,8 @@ def read_rows(snapshot: Snapshot, entries: Mapping[str, Entry], folders: Sequenc
     snapshot.expect([path for path in wanted if not entries[path].oid])
     for path in with_progress(wanted, "Reading learnings", len(wanted)):
         data = next(stored) if entries[path].oid else snapshot.read(path, MAX_BYTES)
-        rows[path] = _row(entries[path], *_parsed(path, data))
+        plain = plain_learning(path, data) if data and not _is_template(path) else None
+        rows[path] = _row(entries[path], plain, []) if plain else _row(entries[path], *_parsed(path, data))
     return rows
 
 
@@ -98,11 +102,13 @@ def _parsed(path: str, data: bytes | None) -> tuple[Learning | None, list[Proble
 def _row(entry: Entry, learning: Learning | None, problems: list[Problem]) -> Row:
     faults = tuple(map(tuple, problems))
     if not learning:
-        return entry.oid if entry.kind == FILE else "", "", "", False, (), b"", faults
+        return entry.oid if entry.kind == FILE else "", "", "", False, (), b"", faults, ()
     replaces = replaced_id(learning)
     active = learning.status not in ("held", "replaced", "retired") and learning.kind != "lesson"
     packed = marshal.dumps((*learning[:3], tuple(map(tuple, learning.touches)), *learning[4:]))
-    return entry.oid, learning.id, replaces, active, tuple([t.path for t in learning.touches]), packed, faults
+    paths = tuple([touch.path for touch in learning.touches])
+    quoted = tuple([touch.path for touch in learning.touches if touch.quote])
+    return entry.oid, learning.id, replaces, active, paths, packed, faults, quoted
 
 
 def _advisory(path: str, message: str) -> Problem:

@@ -25,8 +25,8 @@ def commit_lore(commit: Commit) -> Lore:
     summary = cached and Summary(cached[0].split("\0"), tuple(Problem(*each) for each in cached[1]), *cached[2:])
     lore = Lore(commit, settings, problems, lambda: _cached_rows(commit, settings, scope, key), summary)
     if not cached and lore.rows:
-        paths, faults, live, globs = lore.summary
-        cache.put(key, ("\0".join(paths), tuple(map(tuple, faults)), live, globs))
+        paths, faults, live, globs, quoted = lore.summary
+        cache.put(key, ("\0".join(paths), tuple(map(tuple, faults)), live, globs, quoted))
     return lore
 
 
