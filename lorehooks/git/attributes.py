@@ -21,6 +21,7 @@ class Attributes:
         self._known: dict[str, Conversion] = {}
         self._expected: set[str] = set()
         self._sets_one = cache(_sets_one)
+        self._may_convert_in = cache(self._may_convert)
 
     def expect(self, paths: list[str]) -> None:
         """These will be asked about along with the first question, in one call to git."""
@@ -35,7 +36,7 @@ class Attributes:
     def _look_up(self, paths: set[str]) -> None:
         self._known |= dict.fromkeys(paths, Conversion())
         # Asking git costs a read of the whole index, which the agent hooks cannot afford for every file.
-        asked = [path for path in paths if self._may_be_converted(path)]
+        asked = [path for path in paths if self._may_convert_in(path.rpartition("/")[0])]
         if not asked:
             return
         stdin = b"".join(os.fsencode(path) + b"\0" for path in asked)
@@ -43,8 +44,8 @@ class Attributes:
         values = ["" if value in ("unspecified", "unset", "set") else value for value in fields[2::3]]
         self._known |= zip(asked, map(Conversion, values[::2], values[1::2]), strict=True)
 
-    def _may_be_converted(self, path: str) -> bool:
-        files = [self._repo.path(os.path.join(folder, ".gitattributes")) for folder in ("", *ancestors(path))]
+    def _may_convert(self, folder: str) -> bool:
+        files = [self._repo.path(os.path.join(each, ".gitattributes")) for each in ("", folder, *ancestors(folder))]
         return any(map(self._sets_one, [*files, os.path.join(self._repo.common_dir, "info", "attributes")]))
 
 

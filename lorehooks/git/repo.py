@@ -1,9 +1,11 @@
 """A repository, and the way to run git in it."""
 
+import contextlib
 import os
 import signal
 import subprocess
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from lorehooks.base.errors import LoreError
@@ -11,6 +13,8 @@ from lorehooks.base.errors import LoreError
 _PATHSPEC_MODES = ("GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
 # Requests are written before any reply is read, so a batch must fit the smallest pipe buffer (4 KiB).
 _BATCH = 60
+_STREAMED_FROM = 500  # objects, for which a git process of their own pays
+_LARGEST_READ_AHEAD = 64 * 1024
 
 
 def decode_path(raw: bytes) -> str:
@@ -33,6 +37,8 @@ class Repo:
             if self._env.get(variable):
                 self._env[variable] = os.path.abspath(self._env[variable])
         self._reader: subprocess.Popen[bytes] | None = None
+        self._reader_owner = 0  # a forked worker must start its own
+        self._ahead: dict[str, bytes] = {}
         self.root = start = os.path.abspath(folder or os.curdir)
         places = ("--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-prefix")
         process = self.start("rev-parse", *places, "-q", "--verify", "HEAD")
@@ -117,46 +123,89 @@ class Repo:
 
     def read(self, name: str, limit: int | None = None) -> bytes | None:
         """An object's content, or None when it is over `limit` bytes."""
-        return next(self.read_many([name], limit))
+        if (content := self._ahead.get(name)) is not None:
+            return content if limit is None or len(content) <= limit else None
+        return self._read_batch([name], limit)[0]
+
+    def read_ahead(self, oids: Iterable[str]) -> None:
+        """Keep the small ones among these for `read`, in place of the last lot, to save a round trip for each."""
+        names = list(dict.fromkeys(oids))
+        with contextlib.suppress(LoreError):  # `read` reports it, if the object is needed after all
+            contents = zip(names, self.read_many(names, _LARGEST_READ_AHEAD), strict=True)
+            self._ahead = {name: content for name, content in contents if content is not None}
 
     def read_many(self, names: Sequence[str], limit: int | None = None) -> Iterator[bytes | None]:
         self.prefetch(names)
-        for start in range(0, len(names), _BATCH):
+        done = 0
+        for content in self._streamed(names, limit) if len(names) >= _STREAMED_FROM else ():
+            done += 1
+            yield content
+        for start in range(done, len(names), _BATCH):
             yield from self._read_batch(names[start : start + _BATCH], limit)
 
+    def _streamed(self, names: Sequence[str], limit: int | None) -> Iterator[bytes | None]:
+        """Git unpacks the next objects while the caller works on this one. It stops short at any failure."""
+        with self.start("cat-file", "--batch", "--buffer") as reader, contextlib.suppress(EOFError):
+            asking = threading.Thread(target=_ask_and_close, args=(reader, names), daemon=True)
+            asking.start()
+            try:
+                for _ in names:
+                    yield _next_object(reader, limit)
+            finally:
+                reader.kill()
+                asking.join()
+
     def _read_batch(self, names: Sequence[str], limit: int | None) -> list[bytes | None]:
-        reader = self._reader = self._reader or self.start("cat-file", "--batch")
-        assert reader.stdin and reader.stdout
-        try:
-            reader.stdin.write("".join(f"{name}\n" for name in names).encode())
-            reader.stdin.flush()
-        except OSError as error:
-            raise self._unreadable(names[0]) from error
+        if not self._reader or self._reader_owner != os.getpid():
+            self._reader, self._reader_owner = self.start("cat-file", "--batch"), os.getpid()
+        reader = self._reader
         contents: list[bytes | None] = []
-        for name in names:
-            header = reader.stdout.readline().split()
-            if len(header) != 3:
-                raise self._unreadable(name)
-            size = int(header[2])
-            if limit is None or size <= limit:
-                contents.append(reader.stdout.read(size))
-            else:
-                contents.append(None)
-                for offset in range(0, size, 1 << 20):
-                    reader.stdout.read(min(1 << 20, size - offset))
-            if reader.stdout.read(1) != b"\n":
-                raise self._unreadable(name)
+        try:
+            _ask(reader, names)
+            while len(contents) < len(names):
+                contents.append(_next_object(reader, limit))
+        except (OSError, EOFError) as error:
+            self._reader = None
+            raise _unreadable(reader, names[len(contents)]) from error
         return contents
 
-    def _unreadable(self, name: str) -> LoreError:
-        assert self._reader
-        reader, self._reader = self._reader, None
-        _, errors = reader.communicate()
-        _check_not_killed(reader)
-        return LoreError(
-            f"git cannot read the object {name}: {_complaint(reader, errors) if errors else 'it is missing'}",
-            "in a partial clone, make its remote reachable; otherwise run `git fsck`",
-        )
+
+def _ask(reader: "subprocess.Popen[bytes]", names: Sequence[str]) -> None:
+    assert reader.stdin
+    reader.stdin.write("".join(f"{name}\n" for name in names).encode())
+    reader.stdin.flush()
+
+
+def _ask_and_close(reader: "subprocess.Popen[bytes]", names: Sequence[str]) -> None:
+    assert reader.stdin
+    with contextlib.suppress(OSError), reader.stdin:  # if git has ended, its reply says so
+        _ask(reader, names)
+
+
+def _next_object(reader: "subprocess.Popen[bytes]", limit: int | None) -> bytes | None:
+    """Raises EOFError where git has no whole object to give."""
+    assert reader.stdout
+    header = reader.stdout.readline().split()
+    if len(header) != 3:
+        raise EOFError
+    size, content = int(header[2]), None
+    if limit is None or size <= limit:
+        content = reader.stdout.read(size)
+    else:
+        for offset in range(0, size, 1 << 20):
+            reader.stdout.read(min(1 << 20, size - offset))
+    if reader.stdout.read(1) != b"\n":
+        raise EOFError
+    return content
+
+
+def _unreadable(reader: "subprocess.Popen[bytes]", name: str) -> LoreError:
+    _, errors = reader.communicate()
+    _check_not_killed(reader)
+    return LoreError(
+        f"git cannot read the object {name}: {_complaint(reader, errors) if errors else 'it is missing'}",
+        "in a partial clone, make its remote reachable; otherwise run `git fsck`",
+    )
 
 
 def _check_not_killed(process: "subprocess.Popen[bytes]") -> None:

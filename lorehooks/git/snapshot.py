@@ -93,6 +93,9 @@ class Snapshot(ABC):
     def expect(self, paths: Sequence[str]) -> None:  # noqa: B027
         """A hint that these paths are about to be looked up, so that git can start on them."""
 
+    def finish_expected(self) -> None:  # noqa: B027
+        """Wait for what `expect` has started, which a forked worker could not."""
+
     def read(self, path: str, limit: int | None = None) -> bytes | None:
         """A file's content or a symlink's target. None when there is none, or it is over `limit` bytes."""
         entry = self.entry(path)
@@ -120,6 +123,8 @@ class Commit(Snapshot):
         return self.children(folder).get(name)
 
     def children(self, folder: str) -> dict[str, Entry]:
+        if folder in self._folders:
+            return self._folders[folder]
         unread = [folder]
         while unread[-1] and unread[-1] not in self._folders:
             unread.append(unread[-1].rpartition("/")[0])

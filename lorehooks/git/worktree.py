@@ -39,6 +39,7 @@ class WorkingTree(Snapshot):
         self._running: list[subprocess.Popen[bytes]] = []
         self._known: dict[str, tuple[str, Entry]] = {}  # path: git's status tag, and its entry in the index
         self._children: dict[str, set[str]] = {}
+        self._linked = {"": False}
         self._attributes = Attributes(self.repo)
 
     def expect(self, paths: Sequence[str]) -> None:
@@ -60,6 +61,9 @@ class WorkingTree(Snapshot):
 
     def _list(self, path: str) -> None:
         self._start_listing([path])
+        self.finish_expected()
+
+    def finish_expected(self) -> None:
         try:
             while self._running:
                 self._record(self.repo.finish(self._running.pop()))
@@ -115,9 +119,14 @@ class WorkingTree(Snapshot):
                 return None
             raise
         # A tracked folder may have been swapped for a link that leads anywhere.
-        if any(os.path.islink(self.repo.path(folder)) for folder in ancestors(path)):
+        if self._is_behind_a_link(path.rpartition("/")[0]):
             return None
         return Entry(SYMLINK) if stat.S_ISLNK(mode) else Entry(FILE) if stat.S_ISREG(mode) else None
+
+    def _is_behind_a_link(self, folder: str) -> bool:
+        if folder not in self._linked:
+            self._linked[folder] = any(os.path.islink(self.repo.path(each)) for each in (folder, *ancestors(folder)))
+        return self._linked[folder]
 
     def paths(self, folder: str = "") -> list[str]:
         """What git lists under a folder, without the cost of checking that each is still on disk."""

@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+from lorehooks.base.errors import LoreError
 from lorehooks.git.repo import Repo
 from lorehooks.git.snapshot import FILE, FOLDER, KIND_OF_MODE, SYMLINK, Commit, Index, ancestors
 from lorehooks.git.symlinks import symlinks
@@ -150,3 +151,15 @@ def test_a_git_that_is_killed_says_so(guarded, tmp_path, command):
     script.chmod(0o755)
     said = guarded.lore("check", code=2, env={"PATH": f"{script.parent}:{os.environ['PATH']}"}).stderr
     assert "git was ended by signal 9" in said
+
+
+def test_a_long_read_gives_each_object_and_explains_a_missing_one(repo):
+    repo.write("small.txt", "small\n")
+    repo.write("large.txt", "large\n" * 100)
+    repo.commit()
+    with Repo(str(repo.root)) as git:
+        oids = [Commit(git, git.head).entry(path).oid for path in ("small.txt", "large.txt")] * 2000
+        assert list(git.read_many(oids, 100)) == [b"small\n", None] * 2000
+        with pytest.raises(LoreError, match=f"{'1' * len(oids[0])}: it is missing"):
+            list(git.read_many([*oids, "1" * len(oids[0]), *oids]))
+        assert next(git.read_many(oids)) == git.read(oids[0]) == b"small\n"  # one that is left unfinished
