@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from tree_sitter import Node
 
@@ -23,6 +24,7 @@ def body_of(nodes: Sequence[Node], name: Name, language: Language) -> Body:
     shape: list[str | bytes] = []
     tokens: list[bytes] = []
     words, text_end = 0, -1
+    remarks, spellings, wrappers = language.remarks, language.spellings, language.wrappers
     pending: list[Node | None] = list(reversed(nodes))
     while pending:
         node = pending.pop()
@@ -30,9 +32,9 @@ def body_of(nodes: Sequence[Node], name: Name, language: Language) -> Body:
             shape.append("")
             continue
         kind = node.type
-        if kind in _PUNCTUATION or "comment" in kind or (kind in language.remarks and language.remarks[kind](node)):
+        if kind in _PUNCTUATION or "comment" in kind or (kind in remarks and remarks[kind](node)):
             continue
-        if kind in language.spellings and (spelled := language.spellings[kind](node)) is not None:
+        if kind in spellings and (spelled := spellings[kind](node)) is not None:
             words += sum(token not in masks and _WORD.search(token) is not None for token in spelled)
             spelled = [masks.get(token, token) for token in spelled]
             shape += spelled
@@ -46,9 +48,9 @@ def body_of(nodes: Sequence[Node], name: Name, language: Language) -> Body:
                 tokens.append(masks.get(text, text))
                 words += text not in masks
             text_end = node.end_byte
-        elif kind in language.wrappers and language.wrappers[kind](node):
+        elif kind in wrappers and wrappers[kind](node):
             pending += reversed(code_in(node))
-        elif node.child_count and not _has_bare_text(node):
+        elif node.child_count and not (_is_literal(kind) and _has_bare_text(node)):
             if kind not in language.layout:
                 shape.append(language.synonyms.get(kind, kind))
                 pending.append(None)
@@ -61,11 +63,14 @@ def body_of(nodes: Sequence[Node], name: Name, language: Language) -> Body:
     return Body(hash(tuple(shape)), tokens, words, {mask: word for word, mask in masks.items()})
 
 
+@cache
+def _is_literal(kind: str) -> bool:
+    return "string" in kind or "char" in kind or "heredoc" in kind or kind == "format_specifier"
+
+
 def _has_bare_text(node: Node) -> bool:
-    """Whether this is a literal whose children leave some of its text out, as around an escape."""
+    """Whether a literal's children leave some of its text out, as around an escape."""
     kind = node.type
-    if not ("string" in kind or "char" in kind or "heredoc" in kind or kind == "format_specifier"):
-        return False
     text, start, at = node.text or b"", node.start_byte, 0
     for child in node.children:
         if text[at : child.start_byte - start].strip(b" \t\n\\" if "concat" in kind else b""):

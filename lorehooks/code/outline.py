@@ -1,11 +1,12 @@
 """A file's declarations by qualified name: what every reader provides. `registry.read_outline` picks the reader."""
 
+import copy
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol, Self, TypeVar
 
 from lorehooks.base.model import Name, Site
 
@@ -75,6 +76,12 @@ class Outline:
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.text = text
+
+    def at(self, path: str) -> Self:
+        """The same file in another folder, without parsing it again."""
+        moved = copy.copy(self)
+        moved.path = path
+        return moved
 
     @cached_property
     def declarations(self) -> Mapping[Name, Sequence[Declaration]]:

@@ -7,6 +7,7 @@ from tree_sitter import Node
 from lorehooks.base.model import Name
 from lorehooks.code.grammar import ALIAS, CLOSURE, STAY, UNDECLARED, Found, Language, Scope
 from lorehooks.code.outline import FUNCTIONS, MOST_NAME_PARTS, VALUES
+from lorehooks.code.parsers import nodes_of_types, parser_for
 
 
 class Declaration(NamedTuple):
@@ -29,31 +30,35 @@ class Contents(NamedTuple):
 
 
 def walk(root: Node, language: Language) -> Contents:
+    grammar = parser_for(language.package, language.entry).language
+    assert grammar
     declarations, in_calls, aliases = contents = Contents({}, {}, [])
-    pending = [(root, Scope())]  # a stack, as generated code can nest deeper than Python recurses
-    while pending:
-        node, scope = pending.pop()
-        inside = scope
-        if rule := language.rules.get(node.type):
-            for each in rule(node, scope):
-                if each.kind in VALUES and scope.local and each.within is None:
-                    continue
-                name = (scope.name if each.within is None else each.within) + each.name
-                if language.unescape:
-                    name = tuple(map(language.unescape, name))
-                if each.kind == ALIAS:
-                    aliases.append((name, each.means))
-                elif each.kind not in UNDECLARED and name and all(name):
-                    is_member = each.kind == "function" and scope.owner and name[:-1] == scope.owner
-                    span = each.span or node
-                    nodes = span if isinstance(span, tuple) else _with_prefixes(span, language)
-                    kind = "method" if is_member else each.kind
-                    declaration = Declaration(name, kind, each.at, nodes, each.weak or scope.weak)
-                    (in_calls if each.in_call else declarations).setdefault(name, []).append(declaration)
-                if not each.in_call:
-                    inside = _entered(each, name, scope)
-        if node.named_child_count and len(inside.name) < MOST_NAME_PARTS:
-            pending += [(child, inside) for child in reversed(node.named_children)]
+    around: list[tuple[float, Scope]] = [(float("inf"), Scope())]  # the scopes that are open, and where each ends
+    for node in nodes_of_types(root, language.rules, grammar):
+        while around[-1][0] <= node.start_byte:
+            around.pop()
+        inside = scope = around[-1][1]
+        if len(scope.name) >= MOST_NAME_PARTS:
+            continue
+        for each in language.rules[node.type](node, scope):
+            if each.kind in VALUES and scope.local and each.within is None:
+                continue
+            name = (scope.name if each.within is None else each.within) + each.name
+            if language.unescape:
+                name = tuple(map(language.unescape, name))
+            if each.kind == ALIAS:
+                aliases.append((name, each.means))
+            elif each.kind not in UNDECLARED and name and all(name):
+                is_member = each.kind == "function" and scope.owner and name[:-1] == scope.owner
+                span = each.span or node
+                nodes = span if isinstance(span, tuple) else _with_prefixes(span, language)
+                kind = "method" if is_member else each.kind
+                declaration = Declaration(name, kind, each.at, nodes, each.weak or scope.weak)
+                (in_calls if each.in_call else declarations).setdefault(name, []).append(declaration)
+            if not each.in_call:
+                inside = _entered(each, name, scope)
+        if inside is not scope:
+            around.append((node.end_byte, inside))
     return contents
 
 
