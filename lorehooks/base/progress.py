@@ -5,6 +5,8 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
+from lorehooks.base.workers import is_worker
+
 T = TypeVar("T")
 
 _QUIET_SECONDS = 0.5
@@ -12,7 +14,7 @@ _REDRAW_SECONDS = 0.1
 
 
 def with_progress(items: Iterable[T], doing: str, total: int) -> Iterator[T]:
-    if not sys.stderr.isatty():
+    if not sys.stderr.isatty() or is_worker():
         yield from items
         return
     due, shown = time.monotonic() + _QUIET_SECONDS, ""

@@ -45,6 +45,7 @@ class Prober:
         self._paths = lru_cache(8)(snapshot.paths)
         self.outline = lru_cache(_OUTLINES_KEPT)(self._outline)
         self._unread: dict[str, str] = {}  # why a file has no outline
+        self._last_parsed: dict[tuple[str, str], Outline] = {}  # by its object id and file name
 
     def expect(self, touches: Iterable[Touch]) -> None:
         inside = [touch for touch in touches if not leaves_repository(touch.path)]
@@ -185,13 +186,18 @@ class Prober:
         entry = self.snapshot.entry(path)
         if not entry or entry.kind != FILE:
             return None
+        key = entry.oid, posixpath.basename(path)
+        if self._earlier and (same := self._earlier._last_parsed.get(key)) and not self.snapshot.is_in_lfs(path):
+            return same.at(path)
         data = self.snapshot.read_as_stored(path, MAX_SOURCE_BYTES)
         if self.snapshot.is_in_lfs(path) or (data and data.startswith(_LFS_POINTER)):
             self._unread[path] = "kept in LFS, so it is not searched"
         elif data is None:
             self._unread[path] = "over 2 MiB, so it is not searched"
         else:
-            return read_outline(path, data)
+            outline = read_outline(path, data)
+            self._last_parsed = {key: outline} if entry.oid else {}
+            return outline
         return None
 
 

@@ -1,5 +1,6 @@
 """What became of one touch between two snapshots."""
 
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -51,6 +52,14 @@ class Tracer:
             now = self.after.locate(touch.path)
         fate = self._place(touch, was, now)
         return fate._replace(fallback=now.fallback) if fate and now.fallback else fate
+
+    def blobs_for(self, touches: Iterable[Touch]) -> Iterator[str]:
+        """The ids of the changed files that tracing these touches will parse, for reading them ahead."""
+        for path in {touch.path for touch in touches if touch.symbol and touch.path in self.changes}:
+            old, new = self.changes[path]
+            if not new and (namesake := self._files.only_namesake(path)):
+                new = self.changes[namesake].new
+            yield from (side.oid for side in (old, new) if side and side.kind == FILE and side.oid)
 
     def keeps(self, touch: Touch) -> bool:
         """A quick test that spares a search of many files: whether a glob, or a folder's quote, surely still holds."""
@@ -211,7 +220,8 @@ class Tracer:
         if not (to and new and can_spell(*to)):
             suggestions = tuple(spell(*place) for place in candidates if can_spell(*place))
             return fate._replace(suggestions=suggestions, is_cut_short=self._symbols.is_cut_short((old.path, name)))
-        difference: Difference = "none" if new.body(to[1]).is_same_as(old.body(name)) else "body"
+        is_untouched = to[1] == name and new.declarations is old.declarations  # the two share one parse
+        difference: Difference = "none" if is_untouched or new.body(to[1]).is_same_as(old.body(name)) else "body"
         return fate._replace(state="moved", to=spell(*to), now=new.site(to[1]), difference=difference)
 
 

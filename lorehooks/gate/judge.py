@@ -1,21 +1,21 @@
 """From each touch's fate to its verdict: what settles a broken touch, and what excuses one."""
 
-from collections.abc import Iterator
-from functools import cache, cached_property
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
 from lorehooks.base.model import Fate, Learning, Touch, Verdict
 from lorehooks.base.progress import with_progress
 from lorehooks.base.touches import parse_touch
+from lorehooks.evidence.batches import Claim, answered
 from lorehooks.evidence.probe import Prober
 from lorehooks.evidence.trace import Tracer, absence
 from lorehooks.gate.comparison import Comparison
 from lorehooks.learnings.lore import Lore
+from lorehooks.learnings.rows import OID
 
 if TYPE_CHECKING:
     from lorehooks.evidence.losses import Losses
-
-Claim = tuple[Learning, Touch]
 
 
 def lists(learning: Learning | None, touch: Touch) -> bool:
@@ -65,16 +65,11 @@ class Judge:
 
     def _old_claims(self, claims: list[Claim], met: set[str], everything: bool) -> Iterator[Verdict]:
         """The learnings that were live before, as they were written before."""
-        for learning, touch in with_progress(sorted(claims, key=lambda c: c[1].path), "Checking touches", len(claims)):
-            if not everything and self._tracer.keeps(touch):
-                continue
-            fate = self._trace(touch._replace(line=0))
-            if fate is None and everything and touch.symbol:
-                presence = self._tracer.after.probe_as_written(touch, learning.file, self._tip)
-                fate = absence(touch, presence) if presence.status == "missing" else None
+        fates = partial(self._fates, everything=everything)
+        for (learning, touch), fate in answered(claims, self._tracer.after.snapshot, fates):
             if fate is None:
                 continue
-            is_listed = lists(live_version(self._after, learning), touch)
+            is_listed = self._is_still_listed(learning, touch)
             if fate.state in ("gone", "moved"):
                 successors = self._after.successors(learning.id)
                 replaced_by = successors[0].id if successors else None
@@ -82,7 +77,27 @@ class Judge:
                 continue
             in_change = touch.path in met or fate.state == "changed"
             if (in_change or everything) and is_listed:
-                yield Verdict(learning, touch, self._with_losses(learning, touch, fate), in_change=in_change)
+                yield Verdict(learning, touch, fate, in_change=in_change)
+
+    def _is_still_listed(self, learning: Learning, touch: Touch) -> bool:
+        return self._after is self._before or lists(live_version(self._after, learning), touch)
+
+    def _fates(self, claims: Sequence[Claim], everything: bool) -> list[Fate | None]:
+        sources = self._tracer.blobs_for(touch for _, touch in claims)
+        edited = (each for each, touch in claims if (change := self._tracer.changes.get(touch.path)) and change.new)
+        self._before.snapshot.repo.read_ahead([*sources, *(self._before.rows[each.file][OID] for each in edited)])
+        return [self._fate(learning, touch, everything) for learning, touch in claims]
+
+    def _fate(self, learning: Learning, touch: Touch, everything: bool) -> Fate | None:
+        if not everything and self._tracer.keeps(touch):
+            return None
+        fate = self._trace(touch._replace(line=0))
+        if fate is None and everything and touch.symbol:
+            presence = self._tracer.after.probe_as_written(touch, learning.file, self._tip)
+            return absence(touch, presence) if presence.status == "missing" else None
+        if fate and fate.state == "changed" and self._is_still_listed(learning, touch):
+            return self._with_losses(learning, touch, fate)
+        return fate
 
     @cached_property
     def _losses(self) -> "Losses":
@@ -91,8 +106,6 @@ class Judge:
         return Losses(self._tracer)
 
     def _with_losses(self, learning: Learning, touch: Touch, fate: Fate) -> Fate:
-        if fate.state != "changed":
-            return fate
         # What is a touch of its own gets its own verdict.
         listed = {each.quote or each.symbol[-1] for each in learning.touches if each.quote or each.symbol}
         own = [term for term in self._terms(learning) if term not in listed and term.rpartition(".")[2] not in listed]
@@ -133,7 +146,7 @@ class Judge:
         for find, is_shared in ((self._naming_new_place, True), (self._naming_added_code, False)):
             for number, verdict in enumerate(settled):
                 is_open = verdict.blocking and verdict.fate.state != "dangling"
-                version = self._after.get(verdict.learning.id, verdict.learning.file) if is_open else None
+                version = self._version_after(verdict.learning) if is_open else None
                 if not version:
                     continue
                 # One new touch stands in for one broken touch, or trimming the rest would go unnoticed.
@@ -144,13 +157,16 @@ class Judge:
                     settled[number] = verdict._replace(blocking=False, repointed_to=touch.written)
         return settled
 
+    def _version_after(self, learning: Learning) -> Learning | None:
+        return learning if self._after is self._before else self._after.get(learning.id, learning.file)
+
     def _naming_new_place(self, verdict: Verdict, version: Learning) -> Iterator[Touch]:
-        if not verdict.fate.to:
+        # The broken touch is pinned to the old place, even if its short name would also match the new one.
+        others = [touch for touch in version.touches if touch.target != verdict.touch.target]
+        if not (verdict.fate.to and others):
             return
         to = parse_touch(verdict.fate.to)
-        for touch in version.touches:
-            if touch.target == verdict.touch.target:
-                continue  # it is pinned to the old place, even if its short name would also match the new one
+        for touch in others:
             if touch.target == to.target or (
                 (touch.path, touch.quote) == (to.path, to.quote)
                 and to.symbol

@@ -19,6 +19,7 @@ Found = tuple[Place | None, list[Place]]  # the one clear new place, or else the
 # (names and literals for an identical body, the same for an edited one, likeness of an edited one)
 _NOTHING, _LAST_PART, _WHOLE_NAME = range(3)
 _PROOF = {_NOTHING: (5, 8, 0.75), _LAST_PART: (4, 5, 0.6), _WHOLE_NAME: (0, 4, 0.5)}
+_LEAST_UNDER_ANOTHER_NAME = _PROOF[_NOTHING][2]
 _FEWEST_UNRELATED_WORDS = 10  # names and literals past its header, for one that keeps little of its name and place
 _LONG_LITERAL = 60  # characters that count as much as any number of words
 _MOST_SUGGESTIONS = 5
@@ -167,7 +168,8 @@ class _CodeMoves:
         votes: Counter[Place] = Counter()
         for member in members:
             body = old.body(member)
-            near = dict.fromkeys([*self._added.like(member, body), *self._namesakes_in_same_file(path, member)])
+            alike = self._added.like(member, body, least=_LEAST_UNDER_ANOTHER_NAME)
+            near = dict.fromkeys([*alike, *self._namesakes_in_same_file(path, member)])
             votes.update(
                 (new_path, new_name[:-1])
                 for new_path, new_name in near
@@ -200,7 +202,7 @@ def _scores(place: Place, home: Pool, other: Pool, near: str | None) -> tuple[di
     """How well each declaration of the other pool matches, and those that match but are too small to tell."""
     name, body, family = place[1], home.body(place), _family(home.kind(place))
     scores, weak = {}, []
-    for candidate in other.like(name, body, near):
+    for candidate in other.like(name, body, near, _LEAST_UNDER_ANOTHER_NAME):
         new = other.body(candidate)
         kept = _WHOLE_NAME if candidate[1] == name else _LAST_PART if candidate[1][-1] == name[-1] else _NOTHING
         for_identical, for_edited, least = _PROOF[kept]
