@@ -56,9 +56,9 @@ def changed_lore(before: Lore, after: Snapshot, changes: Changes, *, keep_folder
     return Lore(after, settings, problems, lambda: rows, earlier=before)
 
 
-def working_lore(tree: "WorkingTree") -> Lore:
-    """The learnings on disk, committed or not."""
-    head = commit_lore(tree.head)
+def working_lore(tree: "WorkingTree", head: Lore | None = None) -> Lore:
+    """The learnings on disk, committed or not. `head` has those of its HEAD, if they are loaded already."""
+    head = head or commit_lore(tree.head)
     matchable = [fixed_folder(glob) or "." for glob in head.settings.folder_globs]
     return changed_lore(head, tree, tree.changes([*roots(head.settings), *matchable]))
 

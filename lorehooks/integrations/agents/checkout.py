@@ -1,5 +1,6 @@
 """A workspace for the hooks, which run at every step of an agent and so cannot afford to read git's index."""
 
+import functools
 import os
 
 from lorehooks.base.settings import SETTINGS_FILE, Settings
@@ -29,7 +30,8 @@ class Checkout(Workspace):
     def _lore(self) -> Lore:
         cache, key = Cache(self.repo.git_dir, "checkout"), f"at {self.repo.head}"
         saved = cache.get(key)
-        settings = Settings(*saved[1]) if saved else commit_lore(self.head).settings
+        head = functools.cache(lambda: commit_lore(self.head))
+        settings = Settings(*saved[1]) if saved else head().settings
         # Taken before the files are read, so that an edit in between is seen next time.
         stamp = _learnings_stamp(self.repo, settings)
         if saved and saved[0] == stamp:
@@ -37,10 +39,10 @@ class Checkout(Workspace):
             _, _, paths, live, globs, added, dropped = saved
 
             def rows() -> Rows:
-                return {file: row for file, row in commit_lore(self.head).rows.items() if file not in dropped} | added
+                return {file: row for file, row in head().rows.items() if file not in dropped} | added
 
             return Lore(self.tree, settings, (), rows, Summary(paths.split("\0") if paths else [], (), live, globs))
-        lore, committed = working_lore(self.tree), commit_lore(self.head).rows
+        lore, committed = working_lore(self.tree, head()), head().rows
         if lore.rows or committed:  # a repository that does not use lorehooks gets no file
             added = {file: row for file, row in lore.rows.items() if committed.get(file) != row}
             summary = "\0".join(lore.summary.paths), lore.summary.live, lore.globs
@@ -48,13 +50,16 @@ class Checkout(Workspace):
         return lore
 
 
-def stamp_of(path: str) -> int:
-    """A number that changes whenever the file does, as git's index tells."""
+def stat_of(path: str) -> os.stat_result | None:
     try:
-        found = os.stat(path)
+        return os.stat(path)
     except (OSError, ValueError):
-        return ABSENT
-    return hash((found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino))
+        return None
+
+
+def stamp_of(found: os.stat_result | None) -> int:
+    """A number that changes whenever the file does, as git's index tells."""
+    return hash((found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino)) if found else ABSENT
 
 
 def _learnings_stamp(repo: Repo, settings: Settings) -> int:
@@ -66,4 +71,4 @@ def _learnings_stamp(repo: Repo, settings: Settings) -> int:
         paths.append(start := repo.path(folder))
         if os.path.isdir(start):
             paths += [f"{start}/{name}" for name in os.listdir(start)]
-    return hash(tuple(map(stamp_of, paths)))
+    return hash(tuple(map(stamp_of, map(stat_of, paths))))

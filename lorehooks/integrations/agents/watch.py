@@ -5,7 +5,7 @@ own index, a file's verdicts are kept until its `stat` differs. The gate never r
 A glob, or a quote on a folder, has no one file. It keeps its verdict while its witness, a file that made it hold, does.
 """
 
-import os
+import stat
 import time
 from collections.abc import Collection, Sequence
 from functools import cached_property
@@ -19,7 +19,7 @@ from lorehooks.base.touches import leaves_repository
 from lorehooks.evidence.probe import Presence, Prober
 from lorehooks.git.cache import Cache
 from lorehooks.git.snapshot import Commit, ancestors
-from lorehooks.integrations.agents.checkout import ABSENT, stamp_of
+from lorehooks.integrations.agents.checkout import ABSENT, stamp_of, stat_of
 from lorehooks.workspace.audit import Workspace
 
 Target = tuple[str, Name]
@@ -29,6 +29,9 @@ _MOST_PATHSPECS = 100
 _MOST_REFLOG_ENTRIES = 100
 # What is left to parse after this long waits for the next hook.
 _SECONDS = 3
+# Old debt is only counted, at a start, so it gets less: one round of paths, and more until the watch is this old.
+_SECONDS_TO_COUNT = 0.6
+_PATHS_IN_A_ROUND = 100
 
 
 class Watch:
@@ -45,8 +48,10 @@ class Watch:
         self._edited: set[str] = saved[6]  # paths that have changed since `take_edited`
         self._commits = [Prober(Commit(workspace.repo, oid)) for oid in {self._head, workspace.repo.head} if oid]
         self._earlier_head = self._head
-        self._deadline = time.monotonic() + _SECONDS
+        self._started = time.monotonic()
         self._is_changed = False
+        self._seen: set[str] = set()  # a hook is short, so it looks at each path once
+        self._folders: set[str] = set()  # among those
 
     def save(self) -> None:
         if self._is_changed:
@@ -81,19 +86,36 @@ class Watch:
         touches = [touch for each in learnings for touch in each.touches]
         paths = {touch.path for touch in touches}
         self._look(paths)
-        unknown = {t.path for t in touches if t.path in self._due or t.target[1] not in self._missing.get(t.path, ())}
+        unknown = {t.path for t in touches if t.path not in self._missing or t.target[1] not in self._missing[t.path]}
+        unknown |= self._due & paths
         # `stat` says nothing of the files deep in a folder, nor of one that a sparse checkout omits.
-        root = self._workspace.repo.root
-        unseen = {path for path in paths if self._stamps[path] == ABSENT or os.path.isdir(f"{root}/{path}")}
-        unseen |= {path for path in paths if path in self._witnesses and any(self._missing[path].values())}
-        left = self._judge(unknown | unseen, in_time=in_time) & unknown
+        unseen = {path for path in paths if self._stamps[path] == ABSENT or path in self._folders}
+        unseen |= {path for path in paths & self._witnesses.keys() if any(self._missing[path].values())}
+        left = self._judge_some(unknown | unseen) if in_time else self._judge(unknown | unseen, in_time=False)
+        left &= unknown
         gone = {t.target for t in touches if t.path not in left and self._missing[t.path][t.target[1]]}
-        return [each for each in learnings if any(touch.target in gone for touch in each.touches)], not left
+        stale = [each for each in learnings if any(touch.target in gone for touch in each.touches)] if gone else []
+        return stale, not left
+
+    def _judge_some(self, paths: set[str]) -> set[str]:
+        """As `_judge`, for as long as a count is worth."""
+        left, ordered = set(paths), self._likeliest_first(paths)
+        for start in range(0, len(ordered), _PATHS_IN_A_ROUND):
+            if start and time.monotonic() > self._started + _SECONDS_TO_COUNT:
+                break
+            some = set(ordered[start : start + _PATHS_IN_A_ROUND])
+            left -= some - self._judge(some, in_time=True)
+        return left
+
+    def _likeliest_first(self, paths: set[str]) -> list[str]:
+        return sorted(sorted(paths), key=lambda path: (self._stamps[path] != ABSENT, path not in self._due))
 
     def _look(self, paths: Collection[str]) -> list[str]:
         """Mark the paths that have changed as due, and return those never seen before."""
         stamps, new = self._stamps, []
-        for path in paths:
+        unseen = [path for path in paths if path not in self._seen]
+        self._seen.update(unseen)
+        for path in unseen:
             stamp = self._stamp(path)
             if stamps.get(path) != stamp:
                 if path in stamps:
@@ -106,9 +128,12 @@ class Watch:
 
     def _stamp(self, path: str) -> int:
         root = self._workspace.repo.root
-        stamp = ABSENT if leaves_repository(path) else stamp_of(f"{root}/{path}")
+        found = None if leaves_repository(path) else stat_of(f"{root}/{path}")
+        if found and stat.S_ISDIR(found.st_mode):
+            self._folders.add(path)
+        stamp = stamp_of(found)
         witnesses = self._witnesses.get(path)
-        return hash((stamp, *(stamp_of(f"{root}/{each}") for each in witnesses))) if witnesses else stamp
+        return hash((stamp, *(stamp_of(stat_of(f"{root}/{each}")) for each in witnesses))) if witnesses else stamp
 
     def _differing(self, paths: list[str]) -> list[str]:
         """Of paths seen for the first time, those that are not as in HEAD or may need a witness."""
@@ -116,7 +141,7 @@ class Watch:
             return []
         changes = self._workspace.tree.changes(inside if len(inside) <= _MOST_PATHSPECS else ())
         changed = {each for path in changes for each in (path, *ancestors(path))}
-        changed.update(path for path in inside if os.path.isdir(self._workspace.repo.path(path)))
+        changed |= self._folders
         return [path for path in inside if path in changed or self._stamps[path] == ABSENT]
 
     def _judge(self, paths: set[str], *, in_time: bool) -> set[str]:
@@ -128,8 +153,8 @@ class Watch:
                     claims[touch.path].append((touch, learning))
         self._workspace.prober.expect(touch for each in claims.values() for touch, _ in each)
         left = set(paths)
-        for path in sorted(paths, key=lambda path: (self._stamps[path] != ABSENT, path not in self._due, path)):
-            if in_time and time.monotonic() > self._deadline:
+        for path in self._likeliest_first(paths):
+            if in_time and time.monotonic() > self._started + _SECONDS:
                 break
             presences = {touch.target: self._workspace.prober.probe(touch) for touch, _ in claims[path]}
             missing = {t.target[1]: self._is_missing(t, each, presences[t.target]) for t, each in claims[path]}
@@ -144,7 +169,7 @@ class Watch:
 
     def _find_witnesses(self, path: str, presences: Collection[Presence]) -> None:
         tree = self._workspace.tree
-        if not (is_glob(path) or os.path.isdir(self._workspace.repo.path(path))):
+        if not (is_glob(path) or path in self._folders):
             return
         witnesses = [each.path for each in presences if each.found]
         if any(each.rule == "glob" and each.status == "holds" for each in presences):
