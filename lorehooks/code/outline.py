@@ -1,6 +1,5 @@
 """A file's declarations by qualified name: what every reader provides. `registry.read_outline` picks the reader."""
 
-import copy
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
@@ -79,7 +78,9 @@ class Outline:
 
     def at(self, path: str) -> Self:
         """The same file in another folder, without parsing it again."""
-        moved = copy.copy(self)
+        from copy import copy  # the agent hooks are spared the import
+
+        moved = copy(self)
         moved.path = path
         return moved
 

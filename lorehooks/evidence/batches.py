@@ -10,9 +10,10 @@ from lorehooks.base.workers import spread
 from lorehooks.git.snapshot import Snapshot
 
 Claim = tuple[Learning, Touch]
+Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
-_PATHS_IN_A_BATCH = 20
+_BATCH = 25
 
 
 def answered(
@@ -21,11 +22,14 @@ def answered(
     """Each claim with its answer, in the order of their paths. `answer_all` is given a batch, perhaps in a worker."""
     ordered = sorted(claims, key=_path)
     by_path = [list(group) for _, group in groupby(ordered, _path)]
-    starts = range(0, len(by_path), _PATHS_IN_A_BATCH)
-    batches = [list(chain.from_iterable(by_path[start : start + _PATHS_IN_A_BATCH])) for start in starts]
+    batches = [list(chain.from_iterable(groups)) for groups in in_batches(by_path)]
     snapshot.finish_expected()
     answers = chain.from_iterable(spread(answer_all, batches))
     return with_progress(zip(ordered, answers, strict=True), "Checking touches", len(ordered))
+
+
+def in_batches(items: list[Item]) -> list[list[Item]]:
+    return [items[start : start + _BATCH] for start in range(0, len(items), _BATCH)]
 
 
 def _path(claim: Claim) -> str:

@@ -4,21 +4,15 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
 
 from lorehooks.base.model import Name, Site
 from lorehooks.code.outline import Outline
+from lorehooks.evidence.probe import Finding as Finding
 
 _TOKEN = re.compile(r"\w+(?:(?<=\d)\.\d\w*)*|\S")
 _LAYOUT = r"(?:\s|\\\n)"
 _LINE_END = r"[ ,;]*(?: (?:#|//) .*)?$"
 _LONGEST_REPLACEMENT = 80
-
-
-class Finding(NamedTuple):
-    offset: int
-    length: int
-    is_in_comment: bool
 
 
 def words_in(phrase: str) -> list[str]:

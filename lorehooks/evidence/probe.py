@@ -15,13 +15,20 @@ from lorehooks.git.snapshot import FILE, FOLDER, SUBMODULE, SYMLINK, Commit, Ent
 
 if TYPE_CHECKING:
     from lorehooks.code.outline import Outline
-    from lorehooks.evidence.phrases import Finding
 
 MAX_SOURCE_BYTES = 2 * 1024 * 1024
 
 _MAX_LINKS = 40
 _LFS_POINTER = (b"version https://git-lfs.github.com/spec/", b"version https://hawser.github.com/spec/")
 _OUTLINES_KEPT = 16  # syntax trees are large, so callers take touches file by file
+
+
+class Finding(NamedTuple):
+    """Where a file's text has a phrase."""
+
+    offset: int
+    length: int
+    is_in_comment: bool
 
 
 class Presence(NamedTuple):
@@ -33,7 +40,7 @@ class Presence(NamedTuple):
     names: tuple[Name, ...] = ()  # the declarations that it resolves to
     is_undeclared: bool = False  # it holds only as a word, in a file whose reader does not find it
     fallback: str = ""  # why the file's reader could not be used
-    found: "Sequence[Finding]" = ()  # where the file at `path` has the quote
+    found: Sequence[Finding] = ()  # where the file at `path` has the quote
 
 
 class Prober:

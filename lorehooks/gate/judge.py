@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from lorehooks.base.model import Fate, Learning, Touch, Verdict
 from lorehooks.base.progress import with_progress
 from lorehooks.base.touches import parse_touch
-from lorehooks.evidence.batches import Claim, answered
+from lorehooks.base.workers import spread
+from lorehooks.evidence.batches import Claim, answered, in_batches
 from lorehooks.evidence.probe import Prober
 from lorehooks.evidence.trace import Tracer, absence
 from lorehooks.gate.comparison import Comparison
@@ -40,7 +41,7 @@ class Judge:
         self._tracer = Tracer(comparison.before, comparison.after, comparison.changes)
         self._excuses = [(excuse, Prober(excuse.commit)) for excuse in comparison.excuses]
         self._trace = cache(self._tracer.trace)
-        self._terms = cache(self._terms_of)
+        self._terms: dict[str, list[str]] = {}  # by the learning's file
         self._tip = comparison.before.oid
 
     def verdicts(self, met: set[str], linked: set[str], everything: bool) -> list[Verdict]:
@@ -65,6 +66,7 @@ class Judge:
 
     def _old_claims(self, claims: list[Claim], met: set[str], everything: bool) -> Iterator[Verdict]:
         """The learnings that were live before, as they were written before."""
+        self._read_terms(claims)
         fates = partial(self._fates, everything=everything)
         for (learning, touch), fate in answered(claims, self._tracer.after.snapshot, fates):
             if fate is None:
@@ -83,9 +85,7 @@ class Judge:
         return self._after is self._before or lists(live_version(self._after, learning), touch)
 
     def _fates(self, claims: Sequence[Claim], everything: bool) -> list[Fate | None]:
-        sources = self._tracer.blobs_for(touch for _, touch in claims)
-        edited = (each for each, touch in claims if (change := self._tracer.changes.get(touch.path)) and change.new)
-        self._before.snapshot.repo.read_ahead([*sources, *(self._before.rows[each.file][OID] for each in edited)])
+        self._before.snapshot.repo.read_ahead(self._tracer.blobs_for(touch for _, touch in claims))
         return [self._fate(learning, touch, everything) for learning, touch in claims]
 
     def _fate(self, learning: Learning, touch: Touch, everything: bool) -> Fate | None:
@@ -108,13 +108,24 @@ class Judge:
     def _with_losses(self, learning: Learning, touch: Touch, fate: Fate) -> Fate:
         # What is a touch of its own gets its own verdict.
         listed = {each.quote or each.symbol[-1] for each in learning.touches if each.quote or each.symbol}
-        own = [term for term in self._terms(learning) if term not in listed and term.rpartition(".")[2] not in listed]
+        if learning.file not in self._terms:
+            self._terms |= self._terms_of([learning])
+        terms = self._terms[learning.file]
+        own = [term for term in terms if term not in listed and term.rpartition(".")[2] not in listed]
         return self._losses.added_to(fate, own)
 
-    def _terms_of(self, learning: Learning) -> list[str]:
+    def _read_terms(self, claims: list[Claim]) -> None:
+        """A learning on the whole of an edited file is sure to need them, perhaps in every worker."""
+        edited = {path for path, change in self._tracer.changes.items() if change.old and change.new}
+        whole = {each.file: each for each, touch in claims if touch.path in edited and not touch.target[1]}
+        for terms in spread(self._terms_of, in_batches(list(whole.values()))):
+            self._terms |= terms
+
+    def _terms_of(self, learnings: Sequence[Learning]) -> dict[str, list[str]]:
         from lorehooks.prose.terms import terms
 
-        return terms(f"{learning.title}\n{self._before.body(learning)}")
+        self._before.snapshot.repo.read_ahead(self._before.rows[each.file][OID] for each in learnings)
+        return {each.file: terms(f"{each.title}\n{self._before.body(each)}") for each in learnings}
 
     def _with_remaining(self, verdict: Verdict, broken: dict[Claim, str | None]) -> Verdict:
         for touch in verdict.learning.touches:

@@ -113,6 +113,7 @@ class Commit(Snapshot):
         self.repo = repo
         self.oid = oid
         self._folders: dict[str, dict[str, Entry]] = {}
+        self._listing: bytes | None = None
 
     @property
     def treeish(self) -> str:
@@ -166,7 +167,14 @@ class Commit(Snapshot):
                     found[path] = entry
         return found
 
+    def listing(self) -> bytes:
+        """The output of `git ls-tree -r -z`."""
+        self._listing = self._listing or self.repo.run("ls-tree", "-r", "-z", self.treeish)
+        return self._listing
+
     def paths(self, folder: str = "") -> list[str]:
+        if self._listing and not folder:
+            return [record.partition("\t")[2] for record in split_paths(self._listing)]
         return split_paths(self.repo.run("ls-tree", "-r", "-z", "--name-only", self.treeish, "--", f"{folder or '.'}/"))
 
     @property

@@ -29,5 +29,5 @@ def _updated(commit: Commit, cache: Cache) -> set[str]:
         else:
             added = {path for path, change in changes.items() if change.new and change.new.kind == SYMLINK}
             return set(links).difference(changes) | added
-    listing = b"\0" + commit.repo.run("ls-tree", "-r", "-z", commit.treeish)
+    listing = b"\0" + commit.listing()
     return set(map(decode_path, re.findall(rb"\x00120000 [^\t]*\t([^\x00]*)", listing)))

@@ -145,15 +145,16 @@ class WorkingTree(Snapshot):
                 return os.fsencode(os.readlink(self.repo.path(path)))
             if limit is not None and os.path.getsize(self.repo.path(path)) > limit:
                 return None
-            with open(self.repo.path(path), "rb") as file:
-                return file.read()
+            with open(self.repo.path(path), "rb", buffering=0) as file:
+                return file.readall()
         except OSError as error:
             raise LoreError(f"cannot read {path}: {error.strerror}", "check its permissions") from error
 
     def read_as_stored(self, path: str, limit: int | None = None) -> bytes | None:
-        data, entry = self.read(path, limit), self.entry(path)
-        encoding = self._attributes.conversion(path).encoding if data and entry and not entry.oid else ""
-        if not data or not encoding:
+        data = self.read(path, limit)
+        encoding = self._attributes.conversion(path).encoding if data else ""
+        entry = self.entry(path) if encoding else None
+        if not data or not entry or entry.oid:
             return data
         try:
             return data.decode(encoding.upper().removesuffix("-BOM")).encode()

@@ -67,6 +67,11 @@ class Lore(Chains):
         known = self.summary.globs
         return list(filter(is_glob, self.summary.paths)) if known is None else known
 
+    @property
+    def quoted(self) -> list[str]:
+        """The touched paths that may carry a quote."""
+        return self.summary.paths if self.summary.quoted is None else self.summary.quoted
+
     def _from(self, path: str, count: int) -> list[str]:
         at = bisect_left(self.summary.paths, path)
         return self.summary.paths[at : at + count]

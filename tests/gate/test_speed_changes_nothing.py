@@ -30,7 +30,7 @@ def forks(monkeypatch):
     monkeypatch.setattr(os, "fork", lambda: forked.append(True) or fork())
     monkeypatch.setattr(workers, "usable_cores", lambda: 1 if workers.is_worker() else 3)
     monkeypatch.setattr(workers, "SECONDS_ALONE", 0)
-    monkeypatch.setattr(batches, "_PATHS_IN_A_BATCH", 1)
+    monkeypatch.setattr(batches, "_BATCH", 1)
     return forked
 
 

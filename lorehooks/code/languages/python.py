@@ -30,7 +30,8 @@ def _repaired(source: bytes) -> bytes:
 
 def _definition(kind: str) -> Rule:
     def rule(node: Node, scope: Scope) -> Iterator[Found]:
-        decorated = node.parent if node.parent and node.parent.type == "decorated_definition" else None
+        parent = node.parent
+        decorated = parent if parent and parent.type == "decorated_definition" else None
         if name := node.child_by_field_name("name"):
             yield found(name, kind, decorated)
 
@@ -47,10 +48,10 @@ def _targets(node: Node | None) -> Iterator[Node]:
 
 def _assignment(node: Node, scope: Scope) -> Iterator[Found]:
     # In `a = b = 1`, the second assignment is inside the first, but not a member of `a`.
-    chained = node.parent is not None and node.parent.type == "assignment"
-    within = scope.name[:-1] if chained and not scope.local else None
+    parent = None if scope.local else node.parent
+    within = scope.name[:-1] if parent and parent.type == "assignment" else None
     for target in _targets(node.child_by_field_name("left")):
-        if target.type == "identifier":
+        if target.type == "identifier" and not scope.local:
             in_class = scope.owner and scope.owner == (scope.name if within is None else within)
             yield found(target, "field" if in_class else "variable", within=within)
         elif target.type == "attribute" and scope.owner and scope.local:

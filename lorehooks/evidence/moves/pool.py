@@ -74,6 +74,13 @@ class Pool:
             self._names[path] = {n: None for n in names if not (outline and other and _has(other, n, outline))}
         return self._names[path]
 
+    def has(self, place: Place) -> bool:
+        """As `in`, for a single question about a file: its other names are neither compared nor kept."""
+        outline, other = self._here.outline(place[0]), self._there.outline(place[0])
+        if not outline or place[1] not in outline.declarations:
+            return False
+        return not (other and _has(other, place[1], outline))
+
     def __contains__(self, place: Place) -> bool:
         return place[1] in self.names_in(place[0])
 

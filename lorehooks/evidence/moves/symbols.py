@@ -64,7 +64,7 @@ class _CodeMoves:
 
     def _follow(self, place: Place) -> Found:
         path, name = place
-        if (home := self._new_path(path)) and (home, name) in self._added:
+        if (home := self._new_path(path)) and self._added.has((home, name)):
             return (home, name), []
         if len(name) > 1:
             owner = (path, name[:-1])
