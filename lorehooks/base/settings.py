@@ -22,6 +22,7 @@ class Settings(NamedTuple):
     docs_include: tuple[str, ...] = ()
     docs_exclude: tuple[str, ...] = ()
     docs_mode: str = "warn"
+    reach: bool = True  # whether the comment maps what a change reaches
 
     def reads(self, folder: str) -> bool:
         return folder in self.folders or any(matcher(glob)(folder) for glob in self.folder_globs)
@@ -31,7 +32,7 @@ class Settings(NamedTuple):
         return self._replace(folders=tuple(dict.fromkeys([*self.folders, *matches])))
 
 
-_KEYS = ("folders", "comment_on_stale", "ping", "notes", "docs", "docs.include", "docs.exclude", "docs.mode")
+_KEYS = ("folders", "comment_on_stale", "ping", "notes", "reach", "docs", "docs.include", "docs.exclude", "docs.mode")
 
 
 def parse_settings(data: bytes) -> tuple[Settings, list[Problem]]:
@@ -75,9 +76,9 @@ def _checked(key: str, value: Any) -> Any:
     elif key == "notes":
         if value not in ("evidence", "all", "off"):
             raise ValueError('`notes` must be "evidence", "all" or "off"')
-    elif key == "ping":
+    elif key in ("ping", "reach"):
         if not isinstance(value, bool):
-            raise ValueError("`ping` must be true or false, without quotes")
+            raise ValueError(f"`{key}` must be true or false, without quotes")
     else:
         import difflib
 

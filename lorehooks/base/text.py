@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Sequence
 
 # Controls, bytes that are not UTF-8, line separators, what reorders text, and what hides it. An emoji flag is
 # matched first, as it is the one honest use of tag characters.
@@ -65,3 +66,9 @@ def shortened(text: str, most: int, *, keep_end: bool = False) -> str:
     if keep_end:
         return "…" + units[-kept:].decode("utf-16-le", "ignore")
     return units[:kept].decode("utf-16-le", "ignore").rstrip() + "…"
+
+
+def listed(items: Sequence[str], most: int) -> str:
+    """`a, b and c`, or `a, b and 3 more`."""
+    shown = [*items[:most], f"{len(items) - most} more"] if len(items) > most else items
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

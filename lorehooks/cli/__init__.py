@@ -17,6 +17,7 @@ COMMANDS = {
     "fix": "fix",
     "status": "status",
     "ci": "ci",
+    "list": "list_learnings",
     "show": "show",
     "why": "why",
     "reach": "reach",

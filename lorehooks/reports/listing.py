@@ -47,6 +47,14 @@ def listing_lines(items: Sequence[Recalled]) -> Iterator[str]:
         yield from learning_lines(item)
 
 
+def one_line_each(items: Sequence[Recalled]) -> Iterator[str]:
+    for item in items:
+        learning = item.learning
+        by = ", ".join(filter(None, (learning.author, learning.date)))
+        line = f"{learning.id}  {learning.title}" + (f" ({by})" if by else "")
+        yield line + (f"  may be stale: {item.missing[0].touch.written} is gone" if item.missing else "")
+
+
 def learning_data(item: Recalled) -> dict[str, Any]:
     learning = item.learning
     return {

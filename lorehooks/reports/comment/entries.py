@@ -8,13 +8,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lorehooks.base.model import BrokenMention, Learning, Problem, Site, Verdict, by_learning
-from lorehooks.base.text import shortened
+from lorehooks.base.text import listed
 from lorehooks.reports import markdown
 from lorehooks.reports.branch_remedies import BranchRemedies
 from lorehooks.reports.comment.people import People
+from lorehooks.reports.comment.rewrites import rewrites
 from lorehooks.reports.markdown import code, link, text
 from lorehooks.reports.mentions import sentence
 from lorehooks.reports.notes import evidence_first, is_shown
+from lorehooks.reports.reached import remaining_uses
 from lorehooks.reports.remedies import is_fixable
 from lorehooks.reports.review import Review, group_of
 from lorehooks.reports.wording import (
@@ -29,8 +31,7 @@ from lorehooks.reports.wording import (
 )
 
 _MOST_FACTS = 10
-_LARGE_CHANGE = 5  # learnings
-_MOST_ARROWS = 40
+_MOST_USES = 5
 
 
 class ShownStep(NamedTuple):
@@ -47,6 +48,7 @@ class Entry(NamedTuple):
     excerpt: str = ""
     ask: Sequence[str] = ()
     steps: Sequence[ShownStep] = ()
+    owners: Sequence[str] = ()
 
 
 def sections(review: Review, people: People) -> dict[str, list[Entry] | list[str]]:
@@ -57,7 +59,8 @@ def sections(review: Review, people: People) -> dict[str, list[Entry] | list[str
         excerpt = _excerpt(review.comparison.body(verdicts[0].learning))
         shown = steps.clearing(verdicts) if verdicts[0].blocking else []
         blocks = [ShownStep(text(capitalised(step.lead)), markdown.fenced(step.commands, "sh")) for step in shown]
-        return _entry(review, verdicts)._replace(excerpt=excerpt, ask=people.to_ask(verdicts), steps=blocks)
+        ask, owners = people.to_ask(verdicts), people.owners(verdicts)
+        return _entry(review, verdicts)._replace(excerpt=excerpt, ask=ask, steps=blocks, owners=owners)
 
     rewritten = [v for v in review.report.verdicts if group_of(v) == "repointed" and v.fate.state != "moved"]
     notes = review.report.notes
@@ -123,7 +126,9 @@ def _fact(review: Review, verdict: Verdict) -> str:
     if fate.state == "gone" and fate.lost and fate.was:
         return f"{link(code(name_of(verdict)), review.url_before(fate.was))} {text(quote_loss(verdict))}"
     if fate.state == "gone" and verdict.blocking and fate.rule != "glob":
-        return f"this {review.subject} deletes the {fate.kind} {was}" + f"; {CUT_SHORT}" * fate.is_cut_short
+        uses = [_place(review, site) for site in remaining_uses(review.comparison, verdict)]
+        still_used = f", which is still used at {listed(uses, _MOST_USES)}" if uses else ""
+        return f"this {review.subject} deletes the {fate.kind} {was}{still_used}" + f"; {CUT_SHORT}" * fate.is_cut_short
     if fate.state == "changed":
         proof = f"; {text(evidence(verdict))}" if len(fate.lost) > len(fate.removed) else ""
         return f"{link(written, now)} {text(how_changed(verdict))}{proof}"
@@ -141,14 +146,16 @@ def _learning_url(review: Review, learning: Learning) -> str:
     return review.url_after(Site((review.current(learning) or learning).file))
 
 
+def _place(review: Review, site: Site) -> str:
+    return link(code(f"{site.path}:{site.line}"), review.url_after(site))
+
+
 def _problem(review: Review, problem: Problem) -> str:
-    place = link(code(f"{problem.file}:{problem.line}"), review.url_after(Site(problem.file, problem.line)))
-    return f"{place}: {text(problem.message, 600)}"
+    return f"{_place(review, Site(problem.file, problem.line))}: {text(problem.message, 600)}"
 
 
 def _mention(review: Review, mention: BrokenMention) -> str:
-    site = mention.site
-    return f"{link(code(f'{site.path}:{site.line}'), review.url_after(site))}: {text(sentence(mention), 600)}"
+    return f"{_place(review, mention.site)}: {text(sentence(mention), 600)}"
 
 
 def _edits(review: Review) -> Iterator[str]:
@@ -162,26 +169,9 @@ def _edits(review: Review) -> Iterator[str]:
             yield f"**Replaces** {named(learning)} with {named(successor)}"
         else:
             yield f"**{'Adds' if action == 'added' else 'Removes'}** {named(learning)}"
+    for learning, old, new in rewrites(review.comparison):
+        sides = [f"<br>{label}: {text(words, 600)}" for label, words in (("Was", old), ("Now", new)) if words]
+        yield f"**Rewrites** {named(learning)} in place{''.join(sides)}"
     for verdict in review.report.verdicts:
         if verdict.repointed_to and verdict.fate.state == "moved":
             yield f"**Re-points** {named(verdict.learning)}: {_fact(review, verdict)}"
-
-
-def diagram(review: Review) -> str:
-    """For a large change, a fenced mermaid map from its files to the learnings that it meets."""
-    met = [v for v in review.report.verdicts if v.fate.state in ("gone", "moved", "changed") and v.in_change]
-    if len(by_learning(met)) < _LARGE_CHANGE:
-        return ""
-    arrows = list({(v.touch.path, v.learning.file, v.fate.state): v for v in met}.values())
-    files: dict[str, int] = {}
-    learnings: dict[str, int] = {}
-    lines = ["flowchart LR"]
-    for verdict in arrows[:_MOST_ARROWS]:
-        path, learning = verdict.touch.path, verdict.learning
-        label = markdown.diagram_label(shortened(path, 60, keep_end=True))
-        source = f"f{files.setdefault(path, len(files))}[{label}]"
-        target = f"l{learnings.setdefault(learning.file, len(learnings))}({markdown.diagram_label(learning.title)})"
-        lines.append(f"  {source} {'==>' if verdict.blocking else '-.->'}|{verdict.fate.state}| {target}")
-    if arrows[_MOST_ARROWS:]:
-        lines.append(f'  more["and {len(arrows) - _MOST_ARROWS} more"]')
-    return markdown.fenced(lines, "mermaid")

@@ -1,4 +1,4 @@
-"""Who to ask about a learning: its author, then those who know its code."""
+"""Who to ask about a learning: its author, those who know its code, and that code's owners."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -6,8 +6,9 @@ from functools import cache
 
 from lorehooks.base.model import Verdict
 from lorehooks.git.history import History
-from lorehooks.git.snapshot import Commit
+from lorehooks.git.snapshot import FOLDER, Commit
 from lorehooks.reports import markdown
+from lorehooks.reports.comment.owners import Owners
 from lorehooks.reports.review import Review
 
 # Each walk reads up to thousands of commits, so in a long report the later entries name only their author.
@@ -15,6 +16,7 @@ _MOST_WALKS = 20
 _MOST_PEOPLE = 3
 _NOREPLY = re.compile(r"(?:\d+[+-])?([^@]+)@users\.noreply\..+")
 _LOGIN = re.compile(r"[A-Za-z0-9][\w.-]*", re.ASCII)
+_HANDLE = re.compile(r"@[A-Za-z0-9][\w./-]*", re.ASCII)
 
 
 class People:
@@ -26,6 +28,8 @@ class People:
         self._find_login = cache(find_login) if find_login else None
         self._experts: dict[tuple[str, ...], list[tuple[str, str]]] = {}
         self._walks_left = _MOST_WALKS
+        self._before = review.comparison.before
+        self._owners = Owners(self._before)
 
     def to_ask(self, verdicts: Sequence[Verdict]) -> list[str]:
         """As Markdown. Only an address in git's history becomes a ping, never what a learning says."""
@@ -42,6 +46,16 @@ class People:
                     is_pinged = self._find_login and _LOGIN.fullmatch(login)
                     found[name.casefold()] = f"@{login}" if is_pinged else markdown.text(name, 60)
         return list(dict.fromkeys(found.values()))
+
+    def owners(self, verdicts: Sequence[Verdict]) -> list[str]:
+        """As Markdown, from the base's CODEOWNERS, so that a change cannot choose who is pinged."""
+        names = []
+        for verdict in verdicts:
+            path = verdict.fate.was.path if verdict.fate.was else verdict.touch.path
+            entry = self._before.entry(path)
+            names += self._owners.of(path, is_folder=entry is not None and entry.kind == FOLDER)
+        others = [name for name in dict.fromkeys(names) if name.removeprefix("@").casefold() not in self._changers]
+        return [name if self._find_login and _HANDLE.fullmatch(name) else markdown.code(name) for name in others[:5]]
 
     def _knowing(self, paths: tuple[str, ...]) -> list[tuple[str, str]]:
         if paths not in self._experts and self._walks_left:

@@ -11,8 +11,10 @@ from lorehooks.base.templating import environment
 from lorehooks.base.text import counted, plain_text
 from lorehooks.git.snapshot import FILE, Commit
 from lorehooks.learnings.rows import MAX_BYTES
-from lorehooks.reports.comment.entries import diagram, sections
+from lorehooks.reports.comment.entries import sections
 from lorehooks.reports.comment.people import People
+from lorehooks.reports.comment.reach_map import ReachMap
+from lorehooks.reports.comment.rewrites import rewrites
 from lorehooks.reports.markdown import text
 from lorehooks.reports.mentions import advice
 from lorehooks.reports.notes import opens_comment
@@ -35,7 +37,7 @@ def is_worth_a_comment(review: Review) -> bool:
     report, changes = review.report, review.comparison.changes
     if not report.ok or report.edits or not all(map(review.is_old, report.problems)):
         return True
-    if any(mention.state != "stale" for mention in report.mentions):
+    if any(mention.state != "stale" for mention in report.mentions) or any(rewrites(review.comparison)):
         return True
     if any(v.fate.state == "changed" and opens_comment(v, report.notes) for v in report.verdicts):
         return True
@@ -61,7 +63,9 @@ class Comment:
         head = review.branch.head if review.branch else after
         self.fault = ""
         self._overrides = _overrides(before)
+        reach = ReachMap(review)
         self._sections = sections(review, people or People(review))
+        self._sections |= {"reach": reach.areas(), "on_callers": list(reach.learnings())}
         self._notes = [text(note, 600) for note in (*review.notes, *review.report.left_out)]
         mentions = review.report.mentions
         self._values: dict[str, object] = {
@@ -71,7 +75,9 @@ class Comment:
             "live": review.report.live,
             "before": before.oid[:7] if before.oid else "",
             "after": head.treeish[:7] if isinstance(head, Commit) else "",
-            "diagram": diagram(review),
+            "diagram": reach.diagram(),
+            "untested": reach.untested(),
+            "reach_left_out": reach.left_out,
             "mentions_block": any(mention.blocking for mention in mentions),
             "mentions_advice": [text(capitalised(line), 600) for line in advice(mentions, review.from_ref)],
             "counted": counted,

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from lorehooks.base.model import Site, Verdict, by_learning
-from lorehooks.base.text import printable
+from lorehooks.base.text import listed, printable
 from lorehooks.reports.branch_remedies import BranchRemedies
 from lorehooks.reports.markdown import one_line
 from lorehooks.reports.mentions import advice, sentence
 from lorehooks.reports.notes import is_shown
+from lorehooks.reports.reached import remaining_uses
 from lorehooks.reports.remedies import Remedy, remedies
 from lorehooks.reports.review import Review, group_of
 from lorehooks.reports.wording import capitalised, detail
@@ -78,6 +79,8 @@ def _diagnostic(review: Review, verdict: Verdict, rule: str, level: Level, steps
     learning, fate = verdict.learning, verdict.fate
     about = f'"{one_line(learning.title, 200)}" ({learning.id})'
     lines = [f"{detail(verdict)}; re-read {about}." if rule == "changed" else f"{about}: {detail(verdict)}."]
+    if uses := remaining_uses(review.comparison, verdict):
+        lines.append(f"It is still used at {listed([f'{use.path}:{use.line}' for use in uses], 5)}.")
     for step in steps:
         lines += [f"{capitalised(step.lead)}:", *(f"    {command}" for command in step.commands)]
     site = fate.now if rule == "changed" and fate.now else _touch_site(review, verdict)

@@ -175,7 +175,6 @@ def test_a_thousand_learnings_fit_cut_at_whole_entries(hub):
     shown = body.count("#### Blocked")
     assert 20 < shown == body.count("--retire") and f"… and {1000 - shown} more, of 1000." in body
     assert as_html(body).count('<pre lang="sh">') == 2 * shown and body.endswith("</sub>\n")
-    assert "```mermaid" in body and 'more["and 960 more"]' in body
     assert len(job.summary.encode()) <= 2**20 and job.summary.count("#### Blocked") > shown
     assert len(job.commands) == 10 and "991 more" in job.commands[-1]
     assert job.outputs["broken"] == "1000"
@@ -200,8 +199,6 @@ def test_users_words_stay_text(hub):
     assert not re.search(r"(?m)^\s*/|\x1b", hub.forge.body) and "\x1b" not in job.log
     assert [line.partition(",")[0][:29] for line in job.commands] == ["::error file=.lore/learnings/"] * 5
     assert "##[" not in job.log
-    labels = re.findall(r'"(.*?)"[\])]', hub.forge.body.partition("```mermaid")[2])
-    assert len(labels) == 10 and all(re.fullmatch(r"([\w ./,-]|#\d+;)+", label) for label in labels)
 
 
 @given(
