@@ -8,13 +8,18 @@ from lorehooks.base.errors import LoreError
 _PREFIX, _SUFFIX = ".lorehooks-", ".tmp"
 
 
+def through_link(path: str) -> str:
+    return os.path.realpath(path) if os.path.islink(path) else os.path.abspath(path)
+
+
 def write_atomically(path: str, data: bytes, *, mode: int | None = None, durable: bool = True) -> None:
     """Create or replace a file, keeping its permissions. A symlink is written through, not replaced."""
-    path = os.path.realpath(path)
+    path = through_link(path)
     folder = os.path.dirname(path)
     temporary = os.path.join(folder, _PREFIX + os.urandom(6).hex() + _SUFFIX)
     try:
-        os.makedirs(folder, exist_ok=True)
+        if not os.path.isdir(folder):
+            os.makedirs(os.path.realpath(folder), exist_ok=True)
         with open(temporary, "xb") as file:
             file.write(data)
             if durable:

@@ -1,8 +1,9 @@
 """Jinja templates: the packaged ones, and a team's overrides. All run sandboxed."""
 
 from collections.abc import Mapping
+from functools import cache
 
-from jinja2 import ChoiceLoader, DictLoader, PackageLoader, StrictUndefined, TemplateSyntaxError
+from jinja2 import ChoiceLoader, DictLoader, PackageLoader, StrictUndefined, Template, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from lorehooks.base.model import Problem
@@ -20,7 +21,12 @@ def environment(overrides: Mapping[str, str] | None = None) -> ImmutableSandboxe
 
 
 def render(template: str, /, **values: object) -> str:
-    return environment().get_template(template).render(values)
+    return _packaged(template).render(values)
+
+
+@cache
+def _packaged(template: str) -> Template:
+    return environment().get_template(template)
 
 
 def template_problems(file: str, data: bytes) -> list[Problem]:

@@ -6,7 +6,7 @@ import signal
 import threading
 from collections.abc import Iterator
 
-from lorehooks.base.atomic import write_atomically
+from lorehooks.base.atomic import through_link, write_atomically
 from lorehooks.base.errors import LoreError
 
 # The system frees a lock when its holder dies, so a long wait is only ever for runs that are still at work.
@@ -61,17 +61,17 @@ class Transaction:
         if self._held:
             raise KeyboardInterrupt
 
-    def write(self, path: str, data: bytes) -> None:
+    def write(self, path: str, data: bytes, *, durable: bool = True) -> None:
         self.stop_if_asked()
-        path = os.path.realpath(path)
+        path = through_link(path)
         if os.path.isfile(path):
             with open(path, "rb") as file:
                 original = file.read()
-            write_atomically(path, data)
+            write_atomically(path, data, durable=durable)
             self._undo.callback(write_atomically, path, original)
         else:
             self._undo.callback(_remove_empty, _missing_folders(path))
-            write_atomically(path, data)
+            write_atomically(path, data, durable=durable)
             self._undo.callback(os.unlink, path)
 
 

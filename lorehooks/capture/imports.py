@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lorehooks.base.errors import LoreError
-from lorehooks.base.model import Learning
+from lorehooks.base.model import Learning, Touch
 from lorehooks.base.progress import with_progress
 from lorehooks.base.text import composed, plain_text
+from lorehooks.base.touches import parse_touch
 from lorehooks.capture.draft import Draft
 from lorehooks.code.file_names import has_code_name
 from lorehooks.edit.compose import Note, Page, compose
@@ -134,10 +135,18 @@ def survey(workspace: Workspace, documents: Mapping[str, str]) -> Survey:
 def save_proposals(workspace: Workspace, proposals: Sequence[Proposal]) -> tuple[list[Learning], list[str]]:
     """All of them or none, with just the touches that the preview showed; and warnings for the user."""
     checker, pages = TouchChecker(workspace), []
+    edited = workspace.uncommitted.changes
+
+    def stored(written: str, typed: str) -> Touch:
+        """The resolver has found it on disk, so it needs a second look only where the index may differ."""
+        touch = parse_touch(written)
+        entry = workspace.head.entry(touch.path)
+        return touch if entry and touch.path not in edited else checker.checked(typed)
+
     for proposal in with_progress(proposals, "Saving", len(proposals)):
         draft = proposal.draft
         page = compose(workspace, Note(draft.title, (), draft.sections, source=draft.source))[0][0]
-        learning = page.learning._replace(touches=tuple(map(checker.checked, as_typed(workspace, draft))))
+        learning = page.learning._replace(touches=tuple(map(stored, draft.touches, as_typed(workspace, draft))))
         pages.append(Page(learning, page.sections, folder_for(workspace, learning)))
     return save(workspace, pages), list(dict.fromkeys(checker.warnings))
 

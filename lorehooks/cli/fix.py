@@ -6,8 +6,7 @@ import click
 from lorehooks.base.model import Site, Verdict
 from lorehooks.base.text import shortened
 from lorehooks.cli.options import format_option
-from lorehooks.edit.fix import Plan, Repointing, apply, plan_moves, plan_one
-from lorehooks.edit.mentions import lines_with_old_name
+from lorehooks.edit.fix import Plan, Repointing, apply, outdated_prose, plan_moves, plan_one
 from lorehooks.git.repo import Repo
 from lorehooks.git.staging import sole_writer
 from lorehooks.reports.console import say, say_json, warn
@@ -47,8 +46,7 @@ def command(touch: str | None, to: str | None, from_ref: str | None, dry_run: bo
             plan, warnings = plan_moves(workspace, from_ref), []
         if (plan.repointings or plan.rewrites) and not dry_run:
             apply(workspace, plan.repointings, plan.rewrites)
-        moves = ((each.learning.file, each.touch.written, each.to) for each in plan.repointings)
-        prose = sorted({site for move in moves for site in lines_with_old_name(workspace, *move)})
+        prose = outdated_prose(workspace, plan.repointings)
     for warning in warnings:
         warn(warning)
     if output == "json":

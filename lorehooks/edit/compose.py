@@ -5,6 +5,7 @@ import re
 import secrets
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from lorehooks.base.errors import LoreError
@@ -165,6 +166,7 @@ def _new_id() -> str:
     return "l-" + secrets.token_hex(4)
 
 
+@lru_cache(1)  # `import` composes thousands of learnings
 def _author(workspace: Workspace) -> str:
     identity = workspace.repo.ask("var", "GIT_AUTHOR_IDENT") or workspace.repo.ask("config", "user.name") or ""
     return identity.partition(" <")[0].encode(errors="replace").decode()

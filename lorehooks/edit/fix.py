@@ -8,18 +8,18 @@ from typing import NamedTuple
 from lorehooks.base.atomic import remove_leftovers
 from lorehooks.base.commands import quoted, successor_command
 from lorehooks.base.errors import LoreError
-from lorehooks.base.model import BrokenMention, Learning, Name, Report, Touch, Verdict
+from lorehooks.base.model import BrokenMention, Learning, Name, Report, Site, Touch, Verdict
+from lorehooks.base.text import plain_text
 from lorehooks.base.touches import parse_touch
 from lorehooks.base.transaction import Transaction
 from lorehooks.edit.compose import check_filled_in
-from lorehooks.edit.mentions import Rewrite, plan_rewrites, rewritten
+from lorehooks.edit.mentions import Rewrite, lines_with_old_names, plan_rewrites, rewritten
 from lorehooks.edit.touches import TouchChecker
 from lorehooks.evidence.probe import Prober
 from lorehooks.evidence.trace import Tracer
 from lorehooks.gate.check import check
 from lorehooks.gate.comparison import Comparison, ranged, staged
 from lorehooks.gate.judge import can_stand_in, lists, live_version
-from lorehooks.git.repo import Repo
 from lorehooks.git.snapshot import Index
 from lorehooks.git.staging import stage_contents
 from lorehooks.learnings.lore import Lore
@@ -62,12 +62,13 @@ def plan_moves(workspace: Workspace, from_ref: str | None = None) -> Plan:
             if not lists(live_version(lore, verdict.learning), verdict.touch):
                 if verdict.blocking and not _is_settled_on_disk(lore, verdict):
                     dropped.setdefault(key, verdict)
-            elif to and in_index.probe(parse_touch(to)).status != "missing":
+            elif to and (report is reports[0] or in_index.probe(parse_touch(to)).status != "missing"):
                 found.setdefault(key, Repointing(verdict.learning, verdict.touch, to))
             elif verdict.blocking:
                 left.setdefault(key, verdict)
     locator = Locator(workspace)
-    for verdict in workspace.unheld(lore.live()):
+    unplanned = [each for each in lore.live() if any((each.file, touch.target) not in found for touch in each.touches)]
+    for verdict in workspace.unheld(unplanned):
         key = (verdict.learning.file, verdict.touch.target)
         if verdict.fate.state != "stale" or key in found:
             continue
@@ -96,7 +97,8 @@ def _broken(report: Report, workspace: Workspace) -> Iterator[Verdict]:
 
 def _edited_only_on_disk(lore: Lore, change: Comparison) -> Iterator[tuple[Learning, Touch]]:
     """The touches that a learning has in the index and no longer on disk, as after a `fix` that was killed."""
-    for learning in lore.live():
+    differing = (file for file in lore.live_files() if lore.rows[file] != change.lore_after.rows.get(file))
+    for learning in map(lore.at, differing):
         in_index = live_version(change.lore_after, learning)
         if in_index and in_index.file == learning.file:
             yield from ((learning, touch) for touch in in_index.touches if not lists(learning, touch))
@@ -157,21 +159,19 @@ def _check_it_would_pass(
 def apply(workspace: Workspace, repointings: Sequence[Repointing], rewrites: Sequence[Rewrite] = ()) -> None:
     """Edit each file on disk and, separately, in the index, so that no other edit of it is staged."""
     repo, index = workspace.repo, Index(workspace.head)
-    by_file: dict[str, list[Repointing]] = {}
-    for each in repointings:
-        by_file.setdefault(each.learning.file, []).append(each)
-    in_index = {file: index.read(file) for file in by_file}
-    to_stage = {}
-    for file, edits in by_file.items():
-        if content := in_index[file]:
-            edited = repointed(file, content, _moves([each for each in edits if each.is_staged]))
-            if edited != content:
-                to_stage[file] = edited
-    on_disk = {file: workspace.tree.read(file) or b"" for file in by_file if os.path.isfile(repo.path(file))}
-    to_write = {file: repointed(file, content, _moves(by_file[file])) for file, content in on_disk.items()}
+    by_file = _by_file(repointings)
+    to_stage, to_write = {}, {}
+    for file, stored in zip(by_file, _contents(index, list(by_file)), strict=True):
+        moves, staged_moves = _moves(by_file[file]), _moves([each for each in by_file[file] if each.is_staged])
+        if stored and (edited := repointed(file, stored, staged_moves)) != stored:
+            to_stage[file] = edited
+        if os.path.isfile(repo.path(file)):
+            content = workspace.tree.read(file) or b""
+            is_same_edit = file in to_stage and (content, moves) == (stored, staged_moves)
+            to_write[file] = to_stage[file] if is_same_edit else repointed(file, content, moves)
     for file in dict.fromkeys(each.mention.site.path for each in rewrites):
         own = [each for each in rewrites if each.mention.site.path == file]
-        if content := to_stage.get(file) or index.read(file):
+        if content := to_stage.get(file) or index.read(file) or b"":
             edited = rewritten(file, content, [each.mention for each in own if each.is_staged])
             if edited != content:
                 to_stage[file] = edited
@@ -182,19 +182,32 @@ def apply(workspace: Workspace, repointings: Sequence[Repointing], rewrites: Seq
         remove_leftovers(repo.path(folder))
     with Transaction() as transaction:
         for file, content in to_write.items():
-            transaction.write(repo.path(file), content)
-        if in_folders := {file: content for file, content in to_stage.items() if "/" in file}:
-            stage_contents(repo, in_folders, transaction)
-        for file in to_stage.keys() - in_folders.keys():
-            _stage_at_root(repo, file, to_stage[file])
+            # What git is about to store survives a power cut without the wait for the disk.
+            transaction.write(repo.path(file), content, durable=content != to_stage.get(file))
+        if to_stage:
+            stage_contents(repo, to_stage, transaction)
 
 
-def _stage_at_root(repo: Repo, file: str, content: bytes) -> None:
-    """`stage_contents` takes only files in folders."""
-    mode = repo.run("ls-files", "--stage", "--", file).split()[0].decode()
-    oid = repo.run("hash-object", "-w", "--no-filters", "--stdin", stdin=content).decode().strip()
-    repo.run("update-index", "--cacheinfo", f"{mode},{oid},{file}")
-    repo.ask("update-index", "-q", "--refresh")
+def outdated_prose(workspace: Workspace, repointings: Sequence[Repointing]) -> list[Site]:
+    """The lines of the re-pointed learnings whose own words still have an old name."""
+    sites: set[Site] = set()
+    for file, edits in _by_file(repointings).items():
+        moves = [(each.touch, parse_touch(each.to)) for each in edits]
+        sites.update(lines_with_old_names(file, plain_text(workspace.tree.read(file) or b""), moves))
+    return sorted(sites)
+
+
+def _by_file(repointings: Sequence[Repointing]) -> dict[str, list[Repointing]]:
+    by_file: dict[str, list[Repointing]] = {}
+    for each in repointings:
+        by_file.setdefault(each.learning.file, []).append(each)
+    return by_file
+
+
+def _contents(index: Index, files: list[str]) -> Iterator[bytes | None]:
+    entries = [index.entry(file) for file in files]
+    stored = index.repo.read_many([entry.oid for entry in entries if entry])
+    return (next(stored) if entry else None for entry in entries)
 
 
 def _moves(repointings: Sequence[Repointing]) -> dict[tuple[str, Name], str]:

@@ -1,11 +1,12 @@
 """Rewriting the moved mentions of documents, and no other byte."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from lorehooks.base.editable import Editable
-from lorehooks.base.model import BrokenMention, Report, Site
+from lorehooks.base.model import BrokenMention, Report, Site, Touch
 from lorehooks.base.text import plain_text
 from lorehooks.base.touches import parse_touch
 from lorehooks.evidence.probe import Prober
@@ -15,6 +16,7 @@ from lorehooks.workspace.audit import Workspace
 from lorehooks.workspace.documents import with_stale_mentions
 
 _LINE_END = re.compile(r"(\r\n?|\n)")
+_JOINING = re.compile(r"[\w$-]")
 
 
 class Rewrite(NamedTuple):
@@ -60,20 +62,34 @@ def _ascii(line: str) -> bytes:
     return line.encode("ascii", "ignore")
 
 
-def lines_with_old_name(workspace: Workspace, file: str, old: str, new: str) -> Iterator[Site]:
-    """Where a learning's own words still have the name or path that a touch had."""
-    was, now = parse_touch(old), parse_touch(new)
-    names = [was.symbol[-1]] if was.symbol and was.symbol[-1:] != now.symbol[-1:] else []
+def lines_with_old_names(file: str, text: str, moves: Iterable[tuple[Touch, Touch]]) -> Iterator[Site]:
+    """Where a learning's own words still have a name or path that one of its touches had."""
+    lines = list(_prose_lines(text))
+    for was, now in moves:
+        for name in _old_names(was, now):
+            for number, line in lines:
+                if name in line and _has_word(line.replace(now.path, "") if was.path in now.path else line, name):
+                    yield Site(file, number, line.strip())
+
+
+def _old_names(was: Touch, now: Touch) -> Iterator[str]:
+    if was.symbol and was.symbol[-1:] != now.symbol[-1:]:
+        yield was.symbol[-1]
     if was.path != now.path:
         file_name = was.path.rpartition("/")[2]
         is_renamed = file_name != now.path.rpartition("/")[2] and "." in file_name
-        names.append(file_name if is_renamed else was.path)
-    if not names:
-        return
-    pattern = re.compile(rf"(?<![\w$-])(?:{'|'.join(map(re.escape, names))})(?![\w$-])")
+        yield file_name if is_renamed else was.path
+
+
+def _prose_lines(text: str) -> Iterator[tuple[int, str]]:
     marks = 0
-    for number, line in enumerate(plain_text(workspace.tree.read(file) or b"").split("\n"), 1):
-        is_prose = marks >= 2 or line.lower().startswith("title")
+    for number, line in enumerate(text.split("\n"), 1):
+        if marks >= 2 or line.lower().startswith("title"):
+            yield number, line
         marks += line.strip() == "---"
-        if is_prose and pattern.search(line.replace(now.path, "") if was.path in now.path else line):
-            yield Site(file, number, line.strip())
+
+
+def _has_word(line: str, word: str) -> bool:
+    """With no pattern to compile for each of thousands of names."""
+    pieces = line.split(word)
+    return any(not _JOINING.search(lead[-1:] + tail[:1]) for lead, tail in pairwise(pieces))

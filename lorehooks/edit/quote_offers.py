@@ -16,6 +16,8 @@ _NAME = re.compile(r"[^\W\d]\w*(?:(?:\.|::)\w+)*")
 
 
 def quote_offers(prober: Prober, text: str, touches: Sequence[Touch]) -> list[str]:
+    if not touches:
+        return []
     guarded = {touch.quote for touch in touches}
     # A declaration is a closer guard than its whole file.
     holders = sorted((touch._replace(quote="") for touch in touches), key=lambda touch: not touch.symbol)

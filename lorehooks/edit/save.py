@@ -9,7 +9,7 @@ from lorehooks.base.model import Learning
 from lorehooks.base.transaction import Transaction
 from lorehooks.edit.compose import Note, Page, compose
 from lorehooks.git.repo import Repo
-from lorehooks.git.staging import as_checked_out, is_ignored, sole_writer, stage_files
+from lorehooks.git.staging import all_as_checked_out, is_ignored, sole_writer, stage_files
 from lorehooks.learnings.parse import parse_learning
 from lorehooks.learnings.rows import MAX_BYTES
 from lorehooks.learnings.write import file_name, learning_text
@@ -35,9 +35,12 @@ def save(workspace: Workspace, pages: Sequence[Page], along_with: Mapping[str, b
     for learning, page in zip(saved, pages, strict=True):
         data = learning_text(learning, page.sections).encode()
         _check_readable(learning.file, data)
-        contents[repo.path(learning.file)] = as_checked_out(repo, learning.file, data)
+        contents[learning.file] = data
+    contents = all_as_checked_out(repo, contents)
     with Transaction() as transaction:
-        for path, data in {**contents, **(along_with or {})}.items():
+        for file, data in contents.items():
+            transaction.write(repo.path(file), data, durable=False)  # git is about to store it
+        for path, data in (along_with or {}).items():
             transaction.write(path, data)
         stage_files(repo, [learning.file for learning in saved], transaction)
     return saved

@@ -103,6 +103,8 @@ class TouchChecker:
 
     def mentioned(self, text: str, touches: list[Touch]) -> Iterator[Touch]:
         """The backticked names of a text that exactly one declaration of the touched files has."""
+        if not touches:
+            return
         resolver = Resolver(self._workspace.prober, ())
         named = [each for each in mentions(text) if each.form == "code" and not each.path]
         for touch in map(parse_touch, resolver.within([touch.path for touch in touches], named)):

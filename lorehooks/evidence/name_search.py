@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 
 from lorehooks.base.model import Name
 from lorehooks.base.progress import with_progress
@@ -32,6 +33,7 @@ class Declarations:
     ) -> None:
         """The search for a name ends once `most` declarations of it are found. `among` limits it to those files."""
         self._prober = prober
+        self._declared = cache(self._declared_with_kinds)
         self._found: dict[Name, list[Place]] = {name: [] for name in names}
         # File by file, as parsing is the cost and few syntax trees are kept.
         candidates = _candidates(prober, list(self._found), among)
@@ -47,14 +49,16 @@ class Declarations:
         return self._found[name][0] if len(self._found[name]) == 1 else None
 
     def within(self, path: str, name: Name, *, fields: bool = True) -> list[Place]:
+        return [(path, each) for each, kind in self._declared(path, name) if fields or kind != "field"]
+
+    def _declared_with_kinds(self, path: str, name: Name) -> list[tuple[Name, str]]:
         outline = self._prober.outline(path)
         if not outline:
             return []
         # `retry.with_jitter` may be qualified by its file or package.
         if len(name) > 1 and name[0] in path.rpartition(".")[0].split("/")[-2:] and not outline.resolve(name):
             name = name[1:]
-        real = (each for each in outline.resolve(name) if not outline.is_weak(each))
-        return [(path, each) for each in real if fields or outline.kind(each) != "field"]
+        return [(each, outline.kind(each)) for each in outline.resolve(name) if not outline.is_weak(each)]
 
 
 def is_product(path: str) -> bool:

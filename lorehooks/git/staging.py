@@ -2,10 +2,8 @@
 
 import contextlib
 import os
-import tempfile
 import time
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
 
 from lorehooks.base.errors import LoreError
 from lorehooks.base.transaction import Transaction, locked, sheltered_children
@@ -31,6 +29,22 @@ def as_checked_out(repo: Repo, path: str, data: bytes) -> bytes:
     return repo.run("cat-file", "--filters", f"--path={path}", oid)
 
 
+def all_as_checked_out(repo: Repo, contents: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The same for new files of one kind. Where git only picks a folder's line ends, it is asked once."""
+    line_ends: dict[str, bytes] = {}
+    converted = {}
+    for path, data in contents.items():
+        folder = os.path.dirname(path)
+        if folder in line_ends:
+            converted[path] = data.replace(b"\n", line_ends[folder])
+            continue
+        converted[path] = as_checked_out(repo, path, data)
+        for end in (b"\n", b"\r\n"):
+            if converted[path] == data.replace(b"\n", end):
+                line_ends[folder] = end
+    return converted
+
+
 def stage_files(repo: Repo, paths: Sequence[str], transaction: Transaction) -> None:
     # Unlike `git add`, this also takes a path outside a sparse checkout's cone.
     _update_index(repo, ["--add", "-z", "--stdin"], paths, transaction)
@@ -38,15 +52,10 @@ def stage_files(repo: Repo, paths: Sequence[str], transaction: Transaction) -> N
 
 def stage_contents(repo: Repo, contents: Mapping[str, bytes], transaction: Transaction) -> None:
     """Replace the staged content of tracked files, whatever is on disk."""
-    folders = {path.rpartition("/")[0] for path in contents}
-    listing = (record.split("\t", 1) for record in split_paths(repo.run("ls-files", "-z", "-t", "-s", "--", *folders)))
+    places = {path.rpartition("/")[0] or path for path in contents}
+    listing = (record.split("\t", 1) for record in split_paths(repo.run("ls-files", "-z", "-t", "-s", "--", *places)))
     staged = {path: fields.split(" ") for fields, path in listing}
-    with tempfile.TemporaryDirectory() as scratch:
-        copies = [Path(scratch, str(number)) for number in range(len(contents))]
-        for copy, content in zip(copies, contents.values(), strict=True):
-            copy.write_bytes(content)
-        names = b"".join(bytes(copy) + b"\n" for copy in copies)
-        oids = repo.run("hash-object", "-w", "--no-filters", "--stdin-paths", stdin=names).decode().split()
+    oids = _store_blobs(repo, contents.values())
     # All in one command, so that the index takes every edit or none.
     records, omitted_entries, omitted = [], [], []
     for path, oid in zip(contents, oids, strict=True):
@@ -61,6 +70,12 @@ def stage_contents(repo: Repo, contents: Mapping[str, bytes], transaction: Trans
     # The new entries have no `stat`, and until they do, `git merge --abort` takes the files for edited.
     with sheltered_children():
         repo.ask("update-index", "-q", "--refresh")
+
+
+def _store_blobs(repo: Repo, contents: Iterable[bytes]) -> list[str]:
+    """Their ids. Many go into one pack, which is far quicker than a file for each."""
+    commands = (b"blob\nmark :1\ndata %d\n%s\nget-mark :1\n" % (len(content), content) for content in contents)
+    return repo.run("fast-import", "--quiet", "--depth=0", stdin=b"".join(commands)).decode().split()
 
 
 def _update_index(repo: Repo, options: Sequence[str], records: Sequence[str], transaction: Transaction) -> None:

@@ -8,6 +8,7 @@ from markdown_it.tree import SyntaxTreeNode
 
 LISTS = ("bullet_list", "ordered_list")
 
+_PARSER = MarkdownIt("commonmark").enable("table").disable("inline")
 _FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)[ \t]*\n(?=[\w\"'#-]).*?\n\1[ \t]*(?=\n|\Z)", re.DOTALL)
 # Text pasted from a terminal or a word processor has bullets that a Markdown parser would not see.
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
@@ -20,8 +21,7 @@ class Markdown:
         """`text` has Unix line ends."""
         self.front_matter, text = split_front_matter(_PASTED_BULLET.sub(r"\1- ", _COLOUR.sub("", text)))
         self.lines = text.split("\n")
-        parser = MarkdownIt("commonmark").enable("table").disable("inline")
-        self.blocks = SyntaxTreeNode(parser.parse(text)).children
+        self.blocks = SyntaxTreeNode(_PARSER.parse(text)).children
 
     def fields(self) -> dict[str, object]:
         """The front matter: TOML between `+++` lines, and else YAML. Nothing, if it is not valid."""

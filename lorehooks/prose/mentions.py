@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
@@ -63,11 +64,10 @@ def plain(markdown: str) -> str:
     return " ".join("".join(parts).split())
 
 
-def _inline(markdown: str) -> Iterator[Token]:
-    for token in _MARKDOWN.parse(markdown):
-        if token.type == "inline":
-            yield token
-            yield from token.children or ()
+@lru_cache(10_000)  # a passage is read for its title, its tone and its mentions
+def _inline(markdown: str) -> list[Token]:
+    blocks = (token for token in _MARKDOWN.parse(markdown) if token.type == "inline")
+    return [token for block in blocks for token in (block, *(block.children or ()))]
 
 
 def in_link(target: str) -> list[Mention]:
