@@ -1,6 +1,9 @@
 """A verdict's facts as words, for every report."""
 
-from lorehooks.base.model import Verdict
+from collections.abc import Sequence
+
+from lorehooks.base.model import Loss, Verdict
+from lorehooks.base.touches import parse_name
 
 CUT_SHORT = "the search for a move was cut short, as the change is too large"
 
@@ -23,6 +26,8 @@ def how_changed(verdict: Verdict) -> str:
     if removed := verdict.fate.removed:
         labels = ", ".join(f"`{'.'.join(name)}`" for name in removed)
         return f"no longer declares {labels}, which the learning mentions"
+    if verdict.fate.values in verdict.fate.lost:
+        return "changed"  # the evidence gives both values
     if values := verdict.fate.values:
         return f"was `{values[0]}`, and is now `{values[1]}`"
     return _CHANGES.get(verdict.fate.difference or "", "changed")
@@ -30,7 +35,18 @@ def how_changed(verdict: Verdict) -> str:
 
 def evidence(verdict: Verdict) -> str:
     """For a `changed` verdict, what the learning says that the code no longer does. Empty if there is nothing."""
-    lost = verdict.fate.lost if verdict.fate.state == "changed" else ()
+    return _losses(verdict.fate.lost if verdict.fate.state == "changed" else ())
+
+
+def further_evidence(verdict: Verdict) -> str:
+    """The same, less the removed declarations that `how_changed` names."""
+    fate = verdict.fate
+    return _losses(
+        [loss for loss in fate.lost if fate.state == "changed" and parse_name(loss.text) not in fate.removed]
+    )
+
+
+def _losses(lost: Sequence[Loss]) -> str:
     clauses = []
     for loss in lost[:_MOST_LOSSES]:
         now = f"the code now has `{loss.instead}`" if loss.instead else "which is gone"
@@ -57,8 +73,7 @@ def detail(verdict: Verdict) -> str:
     fate = verdict.fate
     excuse = fate.broken_in and f"already so in {fate.broken_in[:10]}"
     fallback = fate.fallback and f"judged by the whole word, as {fate.fallback}"
-    is_told = len(fate.removed) == len(fate.lost)  # as declarations that were removed
-    clauses = [_event(verdict), how_moved(verdict), "" if is_told else evidence(verdict)]
+    clauses = [_event(verdict), how_moved(verdict), further_evidence(verdict)]
     return "; ".join(filter(None, [*clauses, CUT_SHORT * fate.is_cut_short, fallback, excuse]))
 
 

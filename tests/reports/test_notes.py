@@ -24,6 +24,7 @@ def test_a_lost_term_is_shown_with_what_took_its_place(repo, touch):
     lost, terminal, comment, annotations = change(repo, touch, "Sessions last 31 days", "31", "7")
     assert lost == ["31"]
     assert all("the learning says `31`, the code now has `7`" in each for each in (terminal, comment, annotations))
+    assert " changed; the learning says" in comment
     assert "#### Probably out of date" in comment and annotations.startswith("::warning")
 
 

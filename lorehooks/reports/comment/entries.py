@@ -24,6 +24,7 @@ from lorehooks.reports.wording import (
     capitalised,
     detail,
     evidence,
+    further_evidence,
     how_changed,
     how_moved,
     name_of,
@@ -130,8 +131,8 @@ def _fact(review: Review, verdict: Verdict) -> str:
         still_used = f", which is still used at {listed(uses, _MOST_USES)}" if uses else ""
         return f"this {review.subject} deletes the {fate.kind} {was}{still_used}" + f"; {CUT_SHORT}" * fate.is_cut_short
     if fate.state == "changed":
-        proof = f"; {text(evidence(verdict))}" if len(fate.lost) > len(fate.removed) else ""
-        return f"{link(written, now)} {text(how_changed(verdict))}{proof}"
+        clauses = filter(None, [how_changed(verdict), further_evidence(verdict)])
+        return f"{link(written, now)} {text('; '.join(clauses), 600)}"
     return f"{link(written, now)}: {text(detail(verdict))}"
 
 
