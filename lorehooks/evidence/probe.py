@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from lorehooks.base.globs import fixed_folder, is_glob, matcher, matching
 from lorehooks.base.model import Name, Rule, Touch
 from lorehooks.base.touches import leaves_repository, spell
+from lorehooks.base.workers import is_worker
 from lorehooks.git.repo import decode_path
 from lorehooks.git.snapshot import FILE, FOLDER, SUBMODULE, SYMLINK, Commit, Entry, Snapshot, ancestors
 
@@ -202,6 +203,8 @@ class Prober:
         elif data is None:
             self._unread[path] = "over 2 MiB, so it is not searched"
         else:
+            if is_worker():
+                self.outline.cache_clear()  # it never searches for moves, so one file at a time will do
             outline = read_outline(path, data)
             self._last_parsed = {key: outline} if entry.oid else {}
             return outline

@@ -50,11 +50,16 @@ def _paths_met(comparison: Comparison) -> set[str]:
     """The touched paths that the change edits, deletes from, or hides behind a symlink or submodule."""
     changes = comparison.changes
     exact = {composed(path) for path in changes}
-    # An edit can take a quote out of a folder, so only an addition leaves the folders above it alone.
-    edited = (composed(path) for path, change in changes.items() if change.old)
-    exact.update(folder for path in edited for folder in (*ancestors(path), "."))
+    above_edits = {folder for path, change in changes.items() if change.old for folder in _folders_above(path)}
+    above_deletions = {folder for path, change in changes.items() if not change.new for folder in _folders_above(path)}
+    # A folder outlives an edit of a file in it, but a quote on that folder may not.
+    exact |= above_deletions | above_edits.intersection(comparison.lore_before.quoted)
     not_files = [composed(path) for path, change in changes.items() if any(e and e.kind != FILE for e in change)]
     return comparison.lore_before.touched_paths(exact, not_files)
+
+
+def _folders_above(path: str) -> list[str]:
+    return [*ancestors(composed(path)), "."]
 
 
 def _linked_paths(comparison: Comparison) -> set[str]:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from lorehooks.base.errors import LoreError
-from lorehooks.base.model import Learning, Report, Verdict
-from lorehooks.base.progress import with_progress
+from lorehooks.base.model import Fate, Learning, Report, Verdict
+from lorehooks.evidence.batches import Claim, answered
 from lorehooks.evidence.probe import Prober
 from lorehooks.evidence.trace import Tracer, absence
 from lorehooks.git.repo import Repo
@@ -41,18 +41,22 @@ class Workspace:
 
     def unheld(self, learnings: Sequence[Learning]) -> list[Verdict]:
         """A `stale` or `unjudged` verdict for each touch of these learnings that does not hold."""
-        claims = sorted(((t, each) for each in learnings for t in each.touches), key=lambda claim: claim[0].path)
-        self.prober.expect(touch for touch, _ in claims)
+        claims = [(learning, touch) for learning in learnings for touch in learning.touches]
+        self.prober.expect(touch for _, touch in claims)
         verdicts = [
-            Verdict(learning, touch, absence(touch, presence), in_change=False)
-            for touch, learning in with_progress(claims, "Checking touches", len(claims))
-            if (presence := self.prober.probe_as_written(touch, learning.file, self.repo.head)).status != "holds"
+            Verdict(learning, touch, fate, in_change=False)
+            for (learning, touch), fate in answered(claims, self.tree, self._absences)
+            if fate
         ]
         unheld = {(verdict.learning.file, verdict.touch) for verdict in verdicts}
         for number, verdict in enumerate(verdicts):
             held = (touch.written for touch in verdict.learning.touches if (verdict.learning.file, touch) not in unheld)
             verdicts[number] = verdict._replace(remaining=next(held, None))
         return sorted(verdicts, key=lambda verdict: (verdict.learning.file, verdict.touch.line))
+
+    def _absences(self, claims: Sequence[Claim]) -> list[Fate | None]:
+        found = ((touch, self.prober.probe_as_written(touch, each.file, self.repo.head)) for each, touch in claims)
+        return [None if presence.status == "holds" else absence(touch, presence) for touch, presence in found]
 
 
 def audit(workspace: Workspace, *, strict: bool = False) -> Report:
