@@ -91,15 +91,15 @@ class Watch:
         # `stat` says nothing of the files deep in a folder, nor of one that a sparse checkout omits.
         unseen = {path for path in paths if self._stamps[path] == ABSENT or path in self._folders}
         unseen |= {path for path in paths & self._witnesses.keys() if any(self._missing[path].values())}
-        left = self._judge_some(unknown | unseen) if in_time else self._judge(unknown | unseen, in_time=False)
+        left = self._judge_some(unknown, unseen) if in_time else self._judge(unknown | unseen, in_time=False)
         left &= unknown
         gone = {t.target for t in touches if t.path not in left and self._missing[t.path][t.target[1]]}
         stale = [each for each in learnings if any(touch.target in gone for touch in each.touches)] if gone else []
         return stale, not left
 
-    def _judge_some(self, paths: set[str]) -> set[str]:
-        """As `_judge`, for as long as a count is worth."""
-        left, ordered = set(paths), self._likeliest_first(paths)
+    def _judge_some(self, unknown: set[str], others: set[str]) -> set[str]:
+        """As `_judge`, for as long as a count is worth. The unknown paths go first, so that each start gets further."""
+        left, ordered = unknown | others, self._likeliest_first(unknown) + sorted(others - unknown)
         for start in range(0, len(ordered), _PATHS_IN_A_ROUND):
             if start and time.monotonic() > self._started + _SECONDS_TO_COUNT:
                 break
