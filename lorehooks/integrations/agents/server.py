@@ -120,17 +120,20 @@ async def note(
     standing: bool = False,
     replaces: tuple[str, ...] = (),
     retire: str | None = None,
+    drop: tuple[str, ...] = (),
     folder: Folder = "",
 ) -> CallToolResult:
     """Write and stage a learning. `title` is the advice in one line; `touches` are `path` or `path#Type.member`.
 
-    `replaces` takes the ids of learnings that it succeeds, and inherits what is not given. With `replaces`,
-    `retire` (a reason) ends them with no new advice. A `standing` learning is shown in every conversation.
+    A touch may also be a config key (`package.json#scripts.test`), a glob, or a quote of a value (`path#"text"`).
+    `replaces` takes the ids of learnings that it succeeds, and inherits what is not given, but for the touches in
+    `drop`. With `replaces`, `retire` (a reason) ends them with no new advice. A `standing` learning is shown in every
+    conversation.
     """
     # Async only to run on the main thread, the one that can hold a signal back until the write is whole.
     sections = {DECIDED: decided, RULED_OUT: ruled_out, WATCH_OUT: watch_out}
     with _repository(folder, touches) as repo:
-        saved, warnings = write_note(repo, Note(title, touches, sections, standing, replaces, retire))
+        saved, warnings = write_note(repo, Note(title, touches, sections, standing, replaces, retire, drop=drop))
     lines = [*(f"Wrote and staged {e.id} in {e.file}" for e in saved), *(f"warning: {each}" for each in warnings)]
     notices = [] if folder or any(map(os.path.isabs, touches)) else _other_worktrees(repo)
     return _result(repo, lines, saved_data(saved) | {"warnings": warnings}, notices)

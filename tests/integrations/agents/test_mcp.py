@@ -50,6 +50,15 @@ def test_the_official_client_uses_every_tool_of_the_real_server(stale):
     asyncio.run(converse())
 
 
+def test_a_successor_can_drop_an_inherited_touch(guarded):
+    guarded.learn("l-bbbbbb01", "gateway.py", "other.txt", title="Keep both sorted")
+    guarded.commit()
+    _, found = results(
+        guarded.root, ("note", {"replaces": ["l-bbbbbb01"], "drop": ["other.txt"]}), ("ask", {"query": "sorted"})
+    )
+    assert [each["touches"] for each in found.structured_content["learnings"]] == [["gateway.py"]]
+
+
 def test_without_the_extra_only_the_server_is_missing(guarded):
     script = "import sys, lorehooks.__main__ as m; sys.modules['mcp'] = None; m.main()"
     assert "`mcp` extra" in guarded.run(sys.executable, "-c", script, "mcp", code=2).stderr
