@@ -162,6 +162,14 @@ class Report(NamedTuple):
     def ok(self) -> bool:
         return not any(each.blocking for group in (self.verdicts, self.problems, self.mentions) for each in group)
 
+    @property
+    def distinct_mentions(self) -> list[BrokenMention]:
+        """One for each piece of code on a line, as a link's label and target often name the same."""
+        first: dict[tuple[str, int, str], BrokenMention] = {}
+        for each in self.mentions:
+            first.setdefault((each.site.path, each.site.line, each.touch.rstrip("/")), each)
+        return list(first.values())
+
 
 def by_learning(verdicts: Iterable[Verdict]) -> list[list[Verdict]]:
     groups: dict[str, list[Verdict]] = {}

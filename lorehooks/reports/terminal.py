@@ -39,8 +39,8 @@ def check_lines(
     yield from _cut([_warning(group) for group in _grouped(warned)], occasion, whole)
     yield from _cut([[problem_line(each)] for each in report.problems if not each.blocking], occasion, whole)
     yield from (f"note: {line}" for line in report.left_out)
-    yield from _cut([_mention(each, occasion.subject) for each in report.mentions], occasion, whole)
-    yield from _mention_help(report.mentions, occasion.from_ref)
+    yield from _cut([_mention(each, occasion.subject) for each in report.distinct_mentions], occasion, whole)
+    yield from _mention_help(report.distinct_mentions, occasion.from_ref)
     shown = refused[: None if whole else _MOST_REFUSALS]
     for verdicts in shown:
         yield from _refusal(verdicts, occasion, body(verdicts[0].learning))
@@ -50,7 +50,7 @@ def check_lines(
     yield from map(problem_line, faults)
     if not report.ok:
         fixable = sum(map(is_fixable, refused))
-        yield _summary(len(refused), fixable, faults, sum(each.blocking for each in report.mentions), occasion)
+        yield _summary(len(refused), fixable, faults, sum(each.blocking for each in report.distinct_mentions), occasion)
         if occasion.subject == "push":
             yield "Only commits are checked, so commit the remedy before you push again."
         if occasion.skip:
@@ -217,12 +217,14 @@ def status_lines(report: Report, body: Callable[[Learning], str]) -> Iterator[st
             yield f"   | {detail(verdict)}" + (f"; it is now {verdict.fate.to}" if verdict.fate.to else "")
         yield from (*help_lines(remedies(verdicts, body(learning)), verdicts), "")
     yield from map(problem_line, report.problems)
-    for mention in report.mentions:
+    for mention in report.distinct_mentions:
         yield from _mention(mention)
-    yield from _mention_help(report.mentions)
+    yield from _mention_help(report.distinct_mentions)
     yield from (f"note: {line}" for line in report.left_out)
     if report.documents:
-        mentions = counted(len(report.mentions), "stale mention") if report.mentions else "no stale mention"
+        mentions = (
+            counted(len(report.distinct_mentions), "stale mention") if report.distinct_mentions else "no stale mention"
+        )
         yield f"{counted(report.documents, 'document')}, {mentions}."
     faults = f", {counted(len(report.problems), 'problem')}" if report.problems else ""
     if report.live or faults or not report.documents:

@@ -205,3 +205,11 @@ def test_a_blocking_mention_heads_the_comment(project):
     comment = project.lore("check", "--format", "markdown", code=1).stdout
     assert "### Update 1 mention\n" in comment
     assert "does not block" not in comment
+
+
+def test_a_link_whose_label_names_its_target_is_shown_once_and_rewritten_twice(project):
+    documented(project, "See [`billing/jobs/export.py`](billing/jobs/export.py).\n")
+    project.git("mv", "billing/jobs/export.py", "billing/jobs/dump.py")
+    assert project.lore("check").stdout.count("warning[moved]") == 1
+    project.lore("fix")
+    assert project.read("AGENTS.md") == "See [`billing/jobs/dump.py`](billing/jobs/dump.py).\n"

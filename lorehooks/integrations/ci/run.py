@@ -127,8 +127,8 @@ def _log_lines(review: Review, found: list[Diagnostic]) -> Iterator[str]:
         yield f"... and {len(found) - _MOST_LOGGED} more; the JSON report lists every one."
     yield from (f"note: {note}" for note in (*review.notes, *review.report.left_out))
     counts = ", ".join(f"{number} {name}" for name, number in _counts(review.report).items())
-    if review.report.mentions:
-        counts += f", {counted(len(review.report.mentions), 'mention')} out of date"
+    if review.report.distinct_mentions:
+        counts += f", {counted(len(review.report.distinct_mentions), 'mention')} out of date"
     yield f"Checked {counted(review.report.live, 'learning')} for this {review.subject}: {counts}."
 
 

@@ -84,7 +84,7 @@ def sections(review: Review, people: People) -> dict[str, list[Entry] | list[str
         "reread": entries,
         **by_weight,
         "warnings": [_problem(review, each) for each in problems if not each.blocking and not review.is_old(each)],
-        "mentions": [_mention(review, each) for each in review.report.mentions],
+        "mentions": [_mention(review, each) for each in review.report.distinct_mentions],
         "edits": list(_edits(review)),
         "stale": [_entry(review, group) for group in stale if not group[0].blocking],
         "unjudged": [_entry(review, group) for group in review.group("unjudged")],

@@ -67,7 +67,7 @@ class Comment:
         self._sections = sections(review, people or People(review))
         self._sections |= {"reach": reach.areas(), "on_callers": list(reach.learnings())}
         self._notes = [text(note, 600) for note in (*review.notes, *review.report.left_out)]
-        mentions = review.report.mentions
+        mentions = review.report.distinct_mentions
         self._values: dict[str, object] = {
             "ok": review.report.ok,
             "enforced": review.enforced,

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from lorehooks.base.model import Site, Verdict, by_learning
-from lorehooks.base.text import listed, printable
+from lorehooks.base.text import listed, plain_text, printable
 from lorehooks.reports.branch_remedies import BranchRemedies
 from lorehooks.reports.markdown import one_line
 from lorehooks.reports.mentions import advice, sentence
@@ -66,7 +66,7 @@ def _of_verdicts(review: Review) -> Iterator[Diagnostic]:
 
 def _of_mentions(review: Review) -> Iterator[Diagnostic]:
     seen: Counter[tuple[str, str]] = Counter()
-    for mention in review.report.mentions:
+    for mention in review.report.distinct_mentions:
         lines = [f"{sentence(mention)}.", *(f"{capitalised(line)}." for line in advice([mention], review.from_ref))]
         key = (mention.site.path, mention.written)
         seen[key] += 1
@@ -90,8 +90,11 @@ def _diagnostic(review: Review, verdict: Verdict, rule: str, level: Level, steps
 
 def _touch_site(review: Review, verdict: Verdict) -> Site:
     """Deleted code has no line, so the remark goes where the learning names it, as that file is now."""
-    learning = review.current(verdict.learning) or verdict.learning
-    return Site(learning.file, next((t.line for t in learning.touches if t.target == verdict.touch.target), 1))
+    current = review.current(verdict.learning)
+    learning = current or verdict.learning
+    line = next((touch.line for touch in learning.touches if touch.target == verdict.touch.target), 1)
+    lore = review.comparison.lore_after if current else review.comparison.lore_before
+    return Site(learning.file, line, "".join(plain_text(lore.content(learning)).split("\n")[line - 1 : line]))
 
 
 def _fingerprint(*parts: str) -> str:

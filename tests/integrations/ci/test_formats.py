@@ -20,6 +20,8 @@ def mixed(guarded):
     guarded.write("old.txt", "to be moved\n")
     guarded.learn("l-bbbbbb02", "a b,c.txt", "lost.txt", title="100% sure: a, b")
     guarded.learn("l-bbbbbb03", "old.txt")
+    guarded.write("AGENTS.md", "Start with `old.txt`.\n")
+    guarded.write(".lore/config.toml", 'notes = "all"\n')
     guarded.commit()
     guarded.write("gateway.py", GATEWAY_WITHOUT_RETRY)
     guarded.write("a b,c.txt", "two\n")
@@ -46,6 +48,9 @@ def test_sarif_has_whole_regions_and_leaves_the_line_hash_to_the_upload(mixed):
         assert set(result["partialFingerprints"]) == {"lorehooks/v1"}
         place = result["locations"][0]["physicalLocation"]
         assert set(place["region"]) == {"startLine", "startColumn", "endLine", "endColumn"}
+        if result["ruleId"] == "gone":
+            lines = (mixed.root / place["artifactLocation"]["uri"]).read_text().splitlines()
+            assert place["region"]["endColumn"] == len(lines[place["region"]["endLine"] - 1]) + 1
         if place["artifactLocation"]["uri"] == "gateway.py":
             code = place["region"]
     assert code["endColumn"] == len(GATEWAY.splitlines()[code["endLine"] - 1]) + 1
@@ -57,7 +62,7 @@ def test_code_quality_has_distinct_fingerprints_that_survive_an_edit(mixed):
 
     first = issues()
     assert first[0]["location"] == {"path": ".lore/learnings/l-aaaaaa01.md", "lines": {"begin": 7}}
-    assert len({each["fingerprint"] for each in first}) == len(first) == 7
+    assert len({each["fingerprint"] for each in first}) == len(first) == 8
     mixed.edit(".lore/learnings/l-aaaaaa01.md", "touches:", "standing: true\ntouches:")
     mixed.stage()
     assert issues()[0]["location"]["lines"]["begin"] == 8
@@ -66,7 +71,7 @@ def test_code_quality_has_distinct_fingerprints_that_survive_an_edit(mixed):
 
 def test_annotations_are_escaped(mixed):
     lines = mixed.lore("check", "--format", "github", code=1).stdout.splitlines()
-    assert all(line.startswith(("::error file=", "::notice file=")) for line in lines)
+    assert all(line.startswith(("::error file=", "::warning file=", "::notice file=")) for line in lines)
     title = "Code that a learning names has changed"
     assert (
         f'::notice file=a b%2Cc.txt,title={title}::a b,c.txt changed; re-read "100%25 sure: a, b" (l-bbbbbb02).'
