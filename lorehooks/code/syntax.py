@@ -29,12 +29,12 @@ class SyntaxOutline(Outline):
             parses.append((language, root))
             if not root.has_error:
                 break
-        self.language, self._root = min(parses, key=lambda parse: _damage(parse[1]))
+        self.language, self.root = min(parses, key=lambda parse: _damage(parse[1]))
         self.guards_words = self.language.guards_words
-        self.has_error = self._root.has_error
-        self.errors = {b"".join((node.text or b"").split()) for node in errors_in(self._root)}
+        self.has_error = self.root.has_error
+        self.errors = {b"".join((node.text or b"").split()) for node in errors_in(self.root)}
         self._bodies: dict[Name, Body] = {}
-        self._found, in_calls, self._aliases = walk(self._root, self.language)
+        self._found, in_calls, self._aliases = walk(self.root, self.language)
         self._shadowed = in_calls.keys() & self._found.keys()
         self._only_in_calls = in_calls.keys() - self._shadowed
         self._found |= {name: each for name, each in in_calls.items() if name in self._only_in_calls}
@@ -87,7 +87,7 @@ class SyntaxOutline(Outline):
         return [self._span(each.nodes[0].start_byte, each.nodes[-1].end_byte) for each in self.main(name)]
 
     def comments(self) -> list[Span]:
-        remarks, spans, pending = self.language.remarks, [], self._root.named_children[::-1]
+        remarks, spans, pending = self.language.remarks, [], self.root.named_children[::-1]
         while pending:
             node = pending.pop()
             if "comment" in node.type or (node.type in remarks and remarks[node.type](node)):
@@ -134,7 +134,7 @@ class SyntaxOutline(Outline):
 
     def functions_around(self, byte: int) -> Iterator[Declaration]:
         """The functions whose code has this byte past their name."""
-        node = self._root.descendant_for_byte_range(byte, byte + 1)
+        node = self.root.descendant_for_byte_range(byte, byte + 1)
         while node:
             if (function := self._functions.get(node)) and function.at.end_byte <= byte:
                 yield function

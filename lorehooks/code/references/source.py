@@ -63,7 +63,7 @@ class Source:
 
     @cached_property
     def root(self) -> Node:
-        return self._clean_root or self.outline._root
+        return self._clean_root or self.outline.root
 
     def apart_from(self, other: "Source") -> "Source":
         """This file without the top-level statements that another version has too."""
