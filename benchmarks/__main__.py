@@ -11,8 +11,9 @@ from benchmarks.document_cases import documents
 from benchmarks.install_case import install
 from benchmarks.release_cases import release
 from benchmarks.timing import measure
+from benchmarks.writer_cases import writers
 
-GROUPS = {group.__name__: group for group in (hook, documents, cold, docrot, scaling, agent, release, install)}
+GROUPS = {group.__name__: group for group in (hook, documents, cold, docrot, scaling, agent, release, writers, install)}
 MOST_MEGABYTES = 200
 
 

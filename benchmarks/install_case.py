@@ -1,30 +1,20 @@
 """The Action's install steps, beside those of release 0.1.0."""
 
-import io
 import shlex
 import shutil
-import subprocess
 import sys
-import tarfile
 from collections.abc import Iterator
 from pathlib import Path
 
 import yaml
 
 from benchmarks.cases import Case
+from benchmarks.release import PROJECT, released_source
 from benchmarks.timing import Run
-
-PROJECT = Path(__file__).resolve().parent.parent
-FIRST_RELEASE = "314b9eb"
 
 
 def install(folder: Path) -> Iterator[Case]:
-    released = folder / "action-0.1.0"
-    if not released.exists():
-        archive = subprocess.run(["git", "archive", FIRST_RELEASE], cwd=PROJECT, capture_output=True, check=True)
-        with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-            files.extractall(released, filter="data")
-    ours, beside = (_install_steps(action, folder / "runner") for action in (PROJECT, released))
+    ours, beside = (_install_steps(action, folder / "runner") for action in (PROJECT, released_source(folder)))
     yield Case("The Action's install steps, with an empty cache", ours, beside, 0.4, is_slow=True)
 
 
