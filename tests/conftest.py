@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import sys
 from pathlib import Path
 
@@ -15,7 +16,11 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# A run in the background ignores Ctrl-C, and its children would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
 _OUTSIDE = ("GIT_", "GITHUB_", "GITLAB_", "CI_", "PRE_COMMIT", "PREK_", "CLAUDE", "LOREHOOKS_", "FUSE_", "FINDINGS_")
+_OTHER_AGENTS = ("CODEX_", "GEMINI_", "CURSOR_", "COPILOT_")
 _ALSO_OUTSIDE = ("CI", "SKIP", "EDITOR", "VISUAL", "NO_COLOR", "XDG_CONFIG_HOME")
 
 
@@ -33,7 +38,7 @@ def sealed(tmp_path_factory, monkeypatch):
         monkeypatch.setenv("PIP_CONFIG_FILE", str(pip_settings))
     monkeypatch.setenv("PIP_CACHE_DIR", os.environ.get("PIP_CACHE_DIR", str(Path.home() / ".cache/pip")))
     for name in list(os.environ):
-        if name.startswith(_OUTSIDE) or name in _ALSO_OUTSIDE:
+        if name.startswith(_OUTSIDE + _OTHER_AGENTS) or name in _ALSO_OUTSIDE:
             monkeypatch.delenv(name)
     for name, value in {
         "HOME": home,

@@ -133,7 +133,8 @@ def test_through_git_with_a_capital_ending_a_readme_and_either_accent(repo, on_d
     repo.write(".lore/learnings/README.md", "# Our learnings\nList `touches:` in each.\n")
     touch = f"{written}/{written}.py#{written}"
     repo.write(".lore/learnings/A.MD", f"---\r\ntitle: A\r\ntouches: {touch}\r\n---".encode("utf-16"))
-    assert repo.check() == {"version": 1, "ok": True, "live": 1, "verdicts": [], "problems": []}
+    empty = {"verdicts": [], "problems": [], "mentions": [], "left_out": []}
+    assert repo.check() == {"version": 1, "ok": True, "live": 1, **empty}
     repo.commit()
     repo.lore("status", "--strict")
     repo.write(f"{on_disk}/{on_disk}.py", "")
@@ -165,7 +166,8 @@ def test_a_write_that_runs_out_of_room_loses_nothing(guarded):
     guarded.commit()
     guarded.edit("gateway.py", "def retry", "def again")
     for command in ("lorehooks fix", "lorehooks note New --replaces l-aaaaaa01"):
-        assert "cannot write" in guarded.run("sh", "-c", f"ulimit -f 8 && {command}", code=2).stderr
+        limited = f"ulimit -f 8 && PYTHONDONTWRITEBYTECODE=1 {command}"  # or the limit would cut a .pyc short
+        assert "cannot write" in guarded.run("sh", "-c", limited, code=2).stderr
     assert guarded.git("status", "--porcelain", "--", ".lore") == ""
     assert guarded.read(file).count("Long text.") == 2000
 
