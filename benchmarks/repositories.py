@@ -117,6 +117,8 @@ def _committed(root: Path, files: Iterable[tuple[str, str]]) -> Path:
         write(b"commit refs/heads/main\ncommitter Example Author <author@example.com> 1767225600 +0000\ndata 0\n")
         for path, text in files:
             write(f"M 100644 inline {path}\ndata {len(text)}\n{text}\n".encode())
+    # fast-import chains each blob to the one before it, however unlike. No repository made of commits is packed so.
+    git(root, "repack", "-qadf")
     git(root, "reset", "-q", "--hard")
     git(root, "tag", "built")
     return root
