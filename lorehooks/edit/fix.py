@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
+from itertools import chain
 from typing import NamedTuple
 
 from lorehooks.base.atomic import remove_leftovers
@@ -12,9 +13,11 @@ from lorehooks.base.model import BrokenMention, Learning, Name, Report, Site, To
 from lorehooks.base.text import plain_text
 from lorehooks.base.touches import parse_touch
 from lorehooks.base.transaction import Transaction
+from lorehooks.base.workers import spread
 from lorehooks.edit.compose import check_filled_in
 from lorehooks.edit.mentions import Rewrite, lines_with_old_names, plan_rewrites, rewritten
 from lorehooks.edit.touches import TouchChecker
+from lorehooks.evidence.batches import in_batches
 from lorehooks.evidence.probe import Prober
 from lorehooks.evidence.trace import Tracer
 from lorehooks.gate.check import check
@@ -161,14 +164,18 @@ def apply(workspace: Workspace, repointings: Sequence[Repointing], rewrites: Seq
     repo, index = workspace.repo, Index(workspace.head)
     by_file = _by_file(repointings)
     to_stage, to_write = {}, {}
-    for file, stored in zip(by_file, _contents(index, list(by_file)), strict=True):
-        moves, staged_moves = _moves(by_file[file]), _moves([each for each in by_file[file] if each.is_staged])
-        if stored and (edited := repointed(file, stored, staged_moves)) != stored:
-            to_stage[file] = edited
-        if os.path.isfile(repo.path(file)):
-            content = workspace.tree.read(file) or b""
-            is_same_edit = file in to_stage and (content, moves) == (stored, staged_moves)
-            to_write[file] = to_stage[file] if is_same_edit else repointed(file, content, moves)
+    stored = dict(zip(by_file, _contents(index, list(by_file)), strict=True))
+    workspace.tree.expect(list(by_file))
+    workspace.tree.finish_expected()
+
+    def edit_all(files: list[str]) -> list[tuple[str, bytes | None, bytes | None]]:
+        return [(file, *_edited(workspace, stored[file], by_file[file])) for file in files]
+
+    for file, in_index, on_disk in chain.from_iterable(spread(edit_all, in_batches(list(by_file)))):
+        if in_index:
+            to_stage[file] = in_index
+        if on_disk is not None:
+            to_write[file] = on_disk
     for file in dict.fromkeys(each.mention.site.path for each in rewrites):
         own = [each for each in rewrites if each.mention.site.path == file]
         if content := to_stage.get(file) or index.read(file) or b"":
@@ -186,6 +193,20 @@ def apply(workspace: Workspace, repointings: Sequence[Repointing], rewrites: Seq
             transaction.write(repo.path(file), content, durable=content != to_stage.get(file))
         if to_stage:
             stage_contents(repo, to_stage, transaction)
+
+
+def _edited(
+    workspace: Workspace, stored: bytes | None, repointings: Sequence[Repointing]
+) -> tuple[bytes | None, bytes | None]:
+    """One learning's new content in the index, if that differs, and on disk, if it is there."""
+    file = repointings[0].learning.file
+    moves, staged_moves = _moves(repointings), _moves([each for each in repointings if each.is_staged])
+    in_index = repointed(file, stored, staged_moves) if stored else stored
+    on_disk = None
+    if os.path.isfile(workspace.repo.path(file)):
+        content = workspace.tree.read(file) or b""
+        on_disk = in_index if (content, moves) == (stored, staged_moves) else repointed(file, content, moves)
+    return None if in_index == stored else in_index, on_disk
 
 
 def outdated_prose(workspace: Workspace, repointings: Sequence[Repointing]) -> list[Site]:

@@ -13,6 +13,7 @@ class Chains:
         self.snapshot = snapshot
         self.earlier = earlier  # what these are a change to
         self._load_rows = load_rows
+        self._unpacked: dict[str, Learning] = {}
 
     @cached_property
     def rows(self) -> Rows:
@@ -36,7 +37,9 @@ class Chains:
         return files
 
     def at(self, file: str) -> Learning:
-        return unpack(self.rows[file][PACKED])
+        if file not in self._unpacked:
+            self._unpacked[file] = unpack(self.rows[file][PACKED])
+        return self._unpacked[file]
 
     def all(self) -> list[Learning]:
         return [self.at(file) for file in sorted(self.rows) if self.rows[file][ID]]

@@ -29,7 +29,7 @@ _NOTE_ENDINGS = (".md", ".markdown", ".mdx", ".md.txt")
 
 def unpack(packed: bytes) -> Learning:
     id, title, file, touches, *rest = marshal.loads(packed)
-    return Learning(id, title, file, tuple(map(Touch._make, touches)), *rest)
+    return Learning(id, title, file, tuple([tuple.__new__(Touch, each) for each in touches]), *rest)
 
 
 def id_from_name(file: str) -> str:
