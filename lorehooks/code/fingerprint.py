@@ -25,6 +25,7 @@ def body_of(nodes: Sequence[Node], name: Name, language: Language) -> Body:
     tokens: list[bytes] = []
     words, text_end = 0, -1
     remarks, spellings, wrappers = language.remarks, language.spellings, language.wrappers
+    particular = {*remarks, *spellings, *wrappers, *language.layout, *language.synonyms}
     pending: list[Node | None] = list(reversed(nodes))
     while pending:
         node = pending.pop()
@@ -32,6 +33,17 @@ def body_of(nodes: Sequence[Node], name: Name, language: Language) -> Body:
             shape.append("")
             continue
         kind = node.type
+        if kind not in particular and _is_ordinary(kind):  # most nodes, and so first
+            if children := node.children:
+                shape.append(kind)
+                pending.append(None)
+                pending += children[::-1]
+            elif token := node.text or b"":
+                words += token not in masks and node.is_named
+                token = masks.get(token, token)
+                shape.append(token)
+                tokens.append(token)
+            continue
         if kind in _PUNCTUATION or "comment" in kind or (kind in remarks and remarks[kind](node)):
             continue
         if kind in spellings and (spelled := spellings[kind](node)) is not None:
@@ -61,6 +73,13 @@ def body_of(nodes: Sequence[Node], name: Name, language: Language) -> Body:
             tokens.append(token)
             words += node.is_named and token not in (_OWN_NAME, _OWNER_NAME)
     return Body(hash(tuple(shape)), tokens, words, {mask: word for word, mask in masks.items()})
+
+
+@cache
+def _is_ordinary(kind: str) -> bool:
+    """Whether such a node counts just as it stands, unless its language says otherwise."""
+    is_layout = kind in _PUNCTUATION or "comment" in kind
+    return not (is_layout or kind in _TEXT or _is_literal(kind) or kind in ("'", '"') or kind.startswith("#"))
 
 
 @cache

@@ -6,10 +6,19 @@ from lorehooks.base.text import composed
 
 _MOST = 200
 # Examples, addresses, dates, references and the numbers of a list say nothing of the code.
-_NO_CLAIM = re.compile(
-    r"(?ms)^ *(```|~~~).*?(?:^ *\1|\Z)|\]\([^)\s]*\)|(?<!\S)https?://\S+|(?<!\S)#\d+|^ *\d+[.)] |(?<!\S)\d{4}-\d\d-\d\d"
-)
-_SPAN = re.compile(r"(`+)([^`\n]{1,200}?)\1")
+# Each pattern starts with a literal, so that the search skips to it.
+_NO_CLAIMS = [
+    re.compile(pattern)
+    for pattern in (
+        r"(?s)\n *(```|~~~).*?(?:\n *\1|\Z)",
+        r"\n *\d+[.)] ",
+        r"\]\([^)\s]*\)",
+        r"http(?<!\Shttp)s?://\S+",
+        r"#(?<!\S#)\d+",
+    )
+]
+_DATE = re.compile(r"^\d{4}-\d\d-\d\d")
+_SPAN = re.compile(r"(``*)([^`\n]{1,200}?)\1")
 _WORD = re.compile(r"[-/@\w][-/@.:\w]*(?:\(\))?")
 _CODE_LIKE = re.compile(
     r"""[^\W_]_\w | [a-z\d][A-Z] | \w\(\)  # to_cents, toCents, round()
@@ -21,8 +30,11 @@ _CODE_LIKE = re.compile(
 
 def terms(text: str) -> list[str]:
     """In order, and once each."""
-    text = _NO_CLAIM.sub(" ", composed(text))
+    text = "\n" + composed(text)
+    for pattern in _NO_CLAIMS:
+        text = pattern.sub(" ", text)
     spans = [span.strip() for _, span in _SPAN.findall(text)]
-    words = (word.rstrip(".:-") for word in _WORD.findall(_SPAN.sub(" ", text)))
-    found = [*spans, *(word for word in words if not (word.isalpha() and word.islower()) and _CODE_LIKE.search(word))]
+    unusual = [_DATE.sub("", each) for each in _SPAN.sub(" ", text).split() if not (each.isalpha() and each.islower())]
+    words = (word.rstrip(".:-") for word in _WORD.findall(" ".join(unusual)))
+    found = [*spans, *filter(_CODE_LIKE.search, words)]
     return list(dict.fromkeys(term.removesuffix("()") for term in found if re.search(r"\w", term)))[:_MOST]

@@ -61,6 +61,11 @@ def test_evidence_comes_first(repo):
     assert "l-bbbbbb02" in repo.lore("check").said.splitlines()[0]
 
 
+def test_examples_and_references_have_no_terms():
+    text = "1. Read #12 at https://example.com/a_b on 2026-01-02\n```\nto_cents(4)\n```\n2) See [it](docs/a_b.md) for 7"
+    assert terms(text) == ["7"]
+
+
 def test_which_words_are_terms():
     text = (
         "1. Never use `main` or NEVER retry() past 3, e.g. with --force, to_cents, withJitter or os.environ.\n"
