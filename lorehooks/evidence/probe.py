@@ -5,6 +5,7 @@ import posixpath
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from lorehooks.base.globs import fixed_folder, is_glob, matcher, matching
@@ -171,7 +172,7 @@ class Prober:
         """The path's own entry, or else that of its deepest ancestor that has one."""
         if not (path.isascii() or self.snapshot.entry(path)):
             return self._nearest_in_any_form(path)
-        for each in (path, *ancestors(path)):
+        for each in chain([path], ancestors(path)):
             if entry := self.snapshot.entry(each):
                 return each, entry
         return path, None

@@ -12,6 +12,7 @@ FILE, FOLDER, SYMLINK, SUBMODULE = "file", "folder", "symlink", "submodule"
 KIND_OF_MODE = {"40000": FOLDER, "040000": FOLDER, "120000": SYMLINK, "160000": SUBMODULE}
 # Without the last flag, removing a submodule that has `ignore = all` is not listed.
 DIFF_FLAGS = ("-z", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
+_FEW_FOLDERS = 12
 
 
 class Entry(NamedTuple):
@@ -183,6 +184,22 @@ class Commit(Snapshot):
 
     def changes_to(self, other: "Commit") -> Changes:
         return parse_diff(self.repo.run("diff-tree", "-r", *DIFF_FLAGS, self.treeish, other.treeish))
+
+    def changes_to_near(self, other: "Commit") -> Changes:
+        """The same but for file modes. After a small commit, reading the few folders that differ beats starting git."""
+        changes, folders = {}, [""]
+        for folder in folders:
+            if len(folders) > _FEW_FOLDERS:
+                return self.changes_to(other)
+            was, now = self.children(folder), other.children(folder)
+            for name in {name for name, _ in was.items() ^ now.items()}:
+                path, sides = f"{folder}/{name}".removeprefix("/"), (was.get(name), now.get(name))
+                if any(side and side.kind == FOLDER for side in sides):
+                    folders.append(path)
+                files = Change(*(side if side and side.kind != FOLDER else None for side in sides))
+                if any(files):
+                    changes[path] = files
+        return changes
 
 
 class Index(Snapshot):

@@ -23,7 +23,7 @@ def _updated(commit: Commit, cache: Cache) -> set[str]:
     if newest := cache.newest():
         oid, links = newest
         try:
-            changes = Commit(commit.repo, oid).changes_to(commit)
+            changes = Commit(commit.repo, oid).changes_to_near(commit)
         except LoreError:
             pass  # that commit has been pruned
         else:

@@ -40,6 +40,7 @@ class WorkingTree(Snapshot):
         self._known: dict[str, tuple[str, Entry]] = {}  # path: git's status tag, and its entry in the index
         self._children: dict[str, set[str]] = {}
         self._linked = {"": False}
+        self._seen: dict[str, Entry] = {}  # the listed files that were found on disk
         self._attributes = Attributes(self.repo)
 
     def expect(self, paths: Sequence[str]) -> None:
@@ -89,9 +90,13 @@ class WorkingTree(Snapshot):
                 path = folder
 
     def entry(self, path: str) -> Entry | None:
+        if path in self._seen:
+            return self._seen[path]
         self._list(path)
-        found = self._file(path) if path in self._known else None
-        return found or (Entry(FOLDER) if self._has_a_file(path) else None)
+        if path in self._known and (found := self._file(path)):
+            self._seen[path] = found
+            return found
+        return Entry(FOLDER) if self._has_a_file(path) else None
 
     def _has_a_file(self, folder: str) -> bool:
         pending = list(self._children.get(folder, ()))
@@ -143,10 +148,8 @@ class WorkingTree(Snapshot):
         try:
             if entry.kind == SYMLINK:
                 return os.fsencode(os.readlink(self.repo.path(path)))
-            if limit is not None and os.path.getsize(self.repo.path(path)) > limit:
-                return None
             with open(self.repo.path(path), "rb", buffering=0) as file:
-                return file.readall()
+                return file.readall() if limit is None or os.fstat(file.fileno()).st_size <= limit else None
         except OSError as error:
             raise LoreError(f"cannot read {path}: {error.strerror}", "check its permissions") from error
 

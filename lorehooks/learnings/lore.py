@@ -10,7 +10,6 @@ from lorehooks.base.model import Learning, Problem
 from lorehooks.base.settings import Settings
 from lorehooks.git.snapshot import Snapshot
 from lorehooks.learnings.chains import Chains
-from lorehooks.learnings.conflicts import conflicts
 from lorehooks.learnings.rows import PATHS, PROBLEMS, QUOTED, Rows
 
 
@@ -42,6 +41,8 @@ class Lore(Chains):
 
     @cached_property
     def summary(self) -> Summary:
+        from lorehooks.learnings.conflicts import conflicts  # a hook nearly always has its summary from the cache
+
         live = self.live_files()
         faults = [Problem(*fault) for row in self.rows.values() for fault in row[PROBLEMS]]
         paths = sorted({path for file in live for path in self.rows[file][PATHS]})

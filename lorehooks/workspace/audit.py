@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from lorehooks.base.errors import LoreError
-from lorehooks.base.model import Fate, Learning, Report, Verdict
-from lorehooks.evidence.batches import Claim, answered
+from lorehooks.base.model import Learning, Report, Verdict
 from lorehooks.evidence.probe import Prober
-from lorehooks.evidence.trace import Tracer, absence
 from lorehooks.git.repo import Repo
 from lorehooks.git.snapshot import Commit, Index
 from lorehooks.git.worktree import WorkingTree
 from lorehooks.learnings.rows import misplaced
 from lorehooks.learnings.store import working_lore
+
+# An agent's hook makes a workspace at every step, and seldom needs more than its files, so the rest is imported on use.
+if TYPE_CHECKING:
+    from lorehooks.evidence.trace import Tracer
 
 
 class Workspace:
@@ -26,8 +29,10 @@ class Workspace:
         self.prober = Prober(self.tree)
 
     @cached_property
-    def staged(self) -> Tracer | None:
+    def staged(self) -> "Tracer | None":
         """From HEAD to the index; None in the middle of a conflict, when the index has no one content."""
+        from lorehooks.evidence.trace import Tracer
+
         index = Index(self.head)
         try:
             return Tracer(index.head, index, index.changes)
@@ -35,28 +40,17 @@ class Workspace:
             return None
 
     @cached_property
-    def uncommitted(self) -> Tracer:
+    def uncommitted(self) -> "Tracer":
         """From HEAD to the working tree. It costs a look at every file."""
+        from lorehooks.evidence.trace import Tracer
+
         return Tracer(self.head, self.tree, self.tree.changes())
 
     def unheld(self, learnings: Sequence[Learning]) -> list[Verdict]:
         """A `stale` or `unjudged` verdict for each touch of these learnings that does not hold."""
-        claims = [(learning, touch) for learning in learnings for touch in learning.touches]
-        self.prober.expect(touch for _, touch in claims)
-        verdicts = [
-            Verdict(learning, touch, fate, in_change=False)
-            for (learning, touch), fate in answered(claims, self.tree, self._absences)
-            if fate
-        ]
-        unheld = {(verdict.learning.file, verdict.touch) for verdict in verdicts}
-        for number, verdict in enumerate(verdicts):
-            held = (touch.written for touch in verdict.learning.touches if (verdict.learning.file, touch) not in unheld)
-            verdicts[number] = verdict._replace(remaining=next(held, None))
-        return sorted(verdicts, key=lambda verdict: (verdict.learning.file, verdict.touch.line))
+        from lorehooks.workspace.unheld import unheld
 
-    def _absences(self, claims: Sequence[Claim]) -> list[Fate | None]:
-        found = ((touch, self.prober.probe_as_written(touch, each.file, self.repo.head)) for each, touch in claims)
-        return [None if presence.status == "holds" else absence(touch, presence) for touch, presence in found]
+        return unheld(self.prober, learnings)
 
 
 def audit(workspace: Workspace, *, strict: bool = False) -> Report:

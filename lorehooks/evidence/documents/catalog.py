@@ -8,7 +8,7 @@ from lorehooks.base.globs import is_glob, matching
 from lorehooks.base.settings import Settings
 from lorehooks.base.text import plain_text
 from lorehooks.git.cache import Cache
-from lorehooks.git.snapshot import FILE, FOLDER, SYMLINK, Change, Changes, Commit, Snapshot
+from lorehooks.git.snapshot import FILE, SYMLINK, Commit, Snapshot
 
 MAX_BYTES = 1024 * 1024
 MARKDOWN_ENDINGS = (".md", ".mdc", ".mdx", ".markdown")
@@ -21,7 +21,6 @@ _FOLDERS = (
     *(f"/.claude/{kind}/" for kind in ("rules", "skills", "commands", "agents")),
 )
 _OTHER_PROJECTS = ("/node_modules/", "/vendor/", "/third_party/", "/third-party/")
-_FEW_FOLDERS = 12
 
 # Each document's object id, and its cues between spaces. It has none if it is too large.
 Catalog = dict[str, tuple[str, str | None]]
@@ -80,7 +79,7 @@ def catalog(commit: Commit, settings: Settings, *, cache_none: bool = True) -> C
         return dict(known)
     changes = None
     with contextlib.suppress(LoreError):  # that commit may have been pruned
-        changes = _changes(Commit(commit.repo, key), commit) if is_comparable else None
+        changes = Commit(commit.repo, key).changes_to_near(commit) if is_comparable else None
     if changes is None:
         names = chosen(commit.paths(), settings)
     elif (changed := chosen(changes, settings)) or not changes.keys().isdisjoint(known):
@@ -92,23 +91,6 @@ def catalog(commit: Commit, settings: Settings, *, cache_none: bool = True) -> C
     if found or cache_none:
         cache.put(commit.oid, (scope, names, found))
     return found
-
-
-def _changes(old: Commit, new: Commit) -> Changes:
-    """After a small commit, reading the few folders that differ is quicker than starting git again."""
-    changes, folders = {}, [""]
-    for folder in folders:
-        if len(folders) > _FEW_FOLDERS:
-            return old.changes_to(new)
-        was, now = old.children(folder), new.children(folder)
-        for name in {name for name, _ in was.items() ^ now.items()}:
-            path, sides = f"{folder}/{name}".removeprefix("/"), (was.get(name), now.get(name))
-            if any(side and side.kind == FOLDER for side in sides):
-                folders.append(path)
-            files = Change(*(side if side and side.kind != FOLDER else None for side in sides))
-            if any(files):
-                changes[path] = files
-    return changes
 
 
 def _read(commit: Commit, files: list[str], by_oid: dict[str, str | None]) -> Catalog:

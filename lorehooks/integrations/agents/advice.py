@@ -13,7 +13,6 @@ from lorehooks.integrations.agents.checkout import Checkout
 from lorehooks.integrations.agents.conversation import Conversation
 from lorehooks.integrations.agents.delivery import Delivery
 from lorehooks.integrations.agents.event import STARTS, AgentEvent, Room
-from lorehooks.integrations.agents.named_paths import mentioned_files, shell_paths
 
 _MOST_FOR_A_PROMPT = 3
 _MOST_CHECKOUTS = 4
@@ -44,8 +43,12 @@ def _files_by_checkout(event: AgentEvent, conversation: Conversation) -> dict[st
     files = [os.path.join(event.folder, path) for path in event.paths]
     places = [] if event.kind in ("read", "edit", "stop") else [event.folder]
     if event.kind == "prompt":
+        from lorehooks.integrations.agents.named_paths import mentioned_files
+
         files += mentioned_files(event.text, event.folder)
     elif event.kind == "shell":
+        from lorehooks.integrations.agents.named_paths import shell_paths
+
         files, named = shell_paths(event.text, event.folder)
         places += named
     elif event.kind in ("after_compaction", "stop"):

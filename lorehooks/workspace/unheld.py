@@ -1,0 +1,30 @@
+"""The touches that do not hold on disk."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from lorehooks.base.model import Fate, Learning, Verdict
+from lorehooks.evidence.batches import Claim, answered
+from lorehooks.evidence.probe import Prober
+from lorehooks.evidence.trace import absence
+
+
+def unheld(prober: Prober, learnings: Sequence[Learning]) -> list[Verdict]:
+    claims = [(learning, touch) for learning in learnings for touch in learning.touches]
+    prober.expect(touch for _, touch in claims)
+    verdicts = [
+        Verdict(learning, touch, fate, in_change=False)
+        for (learning, touch), fate in answered(claims, prober.snapshot, partial(_absences, prober))
+        if fate
+    ]
+    absent = {(verdict.learning.file, verdict.touch) for verdict in verdicts}
+    for number, verdict in enumerate(verdicts):
+        held = (touch.written for touch in verdict.learning.touches if (verdict.learning.file, touch) not in absent)
+        verdicts[number] = verdict._replace(remaining=next(held, None))
+    return sorted(verdicts, key=lambda verdict: (verdict.learning.file, verdict.touch.line))
+
+
+def _absences(prober: Prober, claims: Sequence[Claim]) -> list[Fate | None]:
+    head = prober.snapshot.repo.head
+    found = ((touch, prober.probe_as_written(touch, learning.file, head)) for learning, touch in claims)
+    return [None if presence.status == "holds" else absence(touch, presence) for touch, presence in found]
