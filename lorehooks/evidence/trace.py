@@ -106,7 +106,12 @@ class Tracer:
         value = new.value(now.names[0]) if new and now.names else None
         loss = Loss(touch.quote, phrases.text_at(instead) or value or "")
         fate = Fate("gone", "quote", "quote", was=site, now=instead, pinned=next(iter(was.names), ()), lost=(loss,))
-        return fate if loss.instead else fate._replace(suggestions=self._new_homes(touch))
+        if not loss.instead:
+            return fate._replace(suggestions=self._new_homes(touch))
+        in_its_place = Touch("", now.path, next(iter(now.names), ()), quote=loss.instead)
+        if loss.instead.strip() and can_spell(now.path, in_its_place.symbol) and self.is_added(in_its_place):
+            return fate._replace(suggestions=(spell(now.path, in_its_place.symbol, loss.instead),))
+        return fate
 
     def _new_homes(self, touch: Touch) -> tuple[str, ...]:
         """The changed files that have gained a lost quote. Text turns up by chance, so they are only suggested."""

@@ -6,7 +6,8 @@ from posixpath import basename
 from typing import Literal, NamedTuple
 
 from lorehooks.base.commands import quoted, retire_command, successor_command
-from lorehooks.base.model import Verdict
+from lorehooks.base.model import Touch, Verdict
+from lorehooks.base.touches import spell
 from lorehooks.reports.shell import from_root
 
 _MOST_COMMANDS = 5
@@ -32,13 +33,18 @@ def remedies(
     if is_fixable(verdicts):
         command = f"lorehooks fix --from-ref {quoted(from_ref)}" if from_ref else "lorehooks fix"
         return [*choices, Remedy("fix", "re-point it, and commit the result", [command])]
-    repointings = [command for verdict in verdicts for command in _repointings(verdict, may_be_renamed)]
+    text = f"{learning.title}\n{body}"
+    # Advice that spells out a value needs new words for the new value.
+    movable = [each for each in verdicts if not (_has_new_text(each) and _speaks_of(each.touch, text))]
+    repointings = [command for verdict in movable for command in _repointings(verdict, may_be_renamed)]
     if repointings:
-        choices.append(Remedy("repoint", "if the code goes by another name, re-point it", repointings[:_MOST_COMMANDS]))
+        is_new_text = all(map(_has_new_text, movable))
+        when = "the advice holds for what stands there now" if is_new_text else "the code goes by another name"
+        choices.append(Remedy("repoint", f"if {when}, re-point it", repointings[:_MOST_COMMANDS]))
     successor = successor_command(learning.id)
     lead = "or record what is true now" if repointings else "record what is true now"
     choices.append(Remedy("replace", lead, [f'{successor} --touches "<path#symbol>" "<advice>"']))
-    if remaining := _remaining(verdicts, f"{learning.title}\n{body}"):
+    if remaining := _remaining(verdicts, text):
         lead = "or, if the advice holds as it is, keep it on all of its code that remains"
         choices.append(Remedy("keep", lead, [f"{successor} --touches {from_root(remaining)}"]))
     return [*choices, Remedy("retire", "or, if the advice no longer applies, say why", [retire_command(learning.id)])]
@@ -58,7 +64,8 @@ def _repointings(verdict: Verdict, may_be_renamed: bool) -> list[str]:
     fate, written = verdict.fate, verdict.touch.written
     new_places = [from_root(to) for to in fate.suggestions]
     if not new_places and (may_be_renamed or fate.is_cut_short or fate.state == "dangling"):
-        new_places = ['"<path#symbol>"']
+        path, symbol = verdict.touch.path, verdict.touch.symbol
+        new_places = [from_root(spell(path, symbol, "<text>")) if verdict.touch.quote else '"<path#symbol>"']
     old = quoted(f"./{written}" if written.startswith("-") else written)
     return [f"lorehooks fix {old} --to {new}" for new in new_places if verdict.is_listed]
 
@@ -66,8 +73,13 @@ def _repointings(verdict: Verdict, may_be_renamed: bool) -> list[str]:
 def _remaining(verdicts: Sequence[Verdict], text: str) -> str | None:
     """A touch that outlives the change, unless the text speaks of what is gone and so needs rewriting."""
     gone = [verdict for verdict in verdicts if verdict.remaining]
-    for touch in (verdict.touch for verdict in gone):
-        name = touch.quote or (touch.symbol[-1] if touch.symbol else basename(touch.path))
-        if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text):
-            return None
-    return gone[0].remaining if gone else None
+    return gone[0].remaining if gone and not any(_speaks_of(each.touch, text) for each in gone) else None
+
+
+def _has_new_text(verdict: Verdict) -> bool:
+    return verdict.fate.state == "gone" and any(loss.instead for loss in verdict.fate.lost)
+
+
+def _speaks_of(touch: Touch, text: str) -> bool:
+    name = touch.quote or (touch.symbol[-1] if touch.symbol else basename(touch.path))
+    return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text))

@@ -42,6 +42,8 @@ def check_lines(
     yield from _cut([_mention(each, occasion.subject) for each in report.distinct_mentions], occasion, whole)
     yield from _mention_help(report.distinct_mentions, occasion.from_ref)
     shown = refused[: None if whole else _MOST_REFUSALS]
+    if shown and (warned or report.mentions):
+        yield ""
     for verdicts in shown:
         yield from _refusal(verdicts, occasion, body(verdicts[0].learning))
     if len(shown) < len(refused):

@@ -92,7 +92,9 @@ class _Past:
         """Count the mentions that are older than the history at hand."""
         if not self._log.left_out:
             return
-        if untold := {claim.spot for claim in unheld if self._log.edges.intersection(self._written_in(claim))}:
+        texts = {file: plain_text(self._workspace.head.read(file, MAX_BYTES) or b"") for file in self._files}
+        committed = (claim for claim in unheld if claim.spot.written in texts[claim.file])
+        if untold := {claim.spot for claim in committed if self._log.edges.intersection(self._written_in(claim))}:
             cannot_tell = f"Could not tell whether {counted(len(untold), 'mention')} ever held."
             self.left_out.append(f"{cannot_tell} {self._log.left_out}")
 

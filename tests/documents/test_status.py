@@ -53,6 +53,13 @@ def test_a_shallow_clone_says_what_it_could_not_tell(project, tmp_path):
     assert "git fetch --unshallow" in said
 
 
+def test_a_mention_that_is_not_committed_has_no_history_to_miss(project, tmp_path):
+    documented(project, "`billing/money.py`\n")
+    shallow = project.clone(tmp_path / "shallow", "--depth=1")
+    shallow.write("CLAUDE.md", "For a start, copy `some/example.py`.\n")
+    assert "Could not tell" not in shallow.lore("status").stdout
+
+
 def test_history_that_cannot_be_read_costs_only_detail(project):
     documented(project, "`billing/money.py` has `to_cents`.\n")
     oid = project.git("rev-parse", "HEAD:billing/money.py")

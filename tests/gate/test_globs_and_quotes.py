@@ -189,3 +189,23 @@ def test_a_folders_quote_outside_a_sparse_checkout(shop, tmp_path):
     guard(shop, 'db/#"users"')
     clone = shop.clone(tmp_path / "clone", "--sparse")
     clone.lore("status", "--strict")
+
+
+def test_a_refusal_offers_the_text_that_took_a_quotes_place(shop):
+    guard(shop, 'app/settings.py#connect#"DATABASE_URL"', "app/settings.py#connect")
+    shop.edit("app/settings.py", "DATABASE_URL", "DB_URL")
+    shop.stage()
+    assert "re-read" not in shop.lore("check", "--format", "markdown", code=1).stdout
+    [command] = [line for line in shop.lore("check", code=1).said.splitlines() if "lorehooks fix" in line]
+    assert command.endswith("""--to 'app/settings.py#connect#"DB_URL"'""")
+    shop.run("sh", "-c", command, code=0)
+    assert shop.check()["ok"]
+
+
+def test_advice_that_spells_out_the_old_value_is_not_offered_the_new_one(shop):
+    shop.learn("l-aaaaaa01", 'app/settings.py#SESSION_DAYS#"31"', title="Sessions last 31 days")
+    shop.commit()
+    shop.edit("app/settings.py", "31", "7")
+    shop.stage()
+    said = shop.lore("check", code=1).said
+    assert "lorehooks fix" not in said and "lorehooks note --replaces" in said

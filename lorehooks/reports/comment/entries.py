@@ -66,7 +66,8 @@ def sections(review: Review, people: People) -> dict[str, list[Entry] | list[str
     rewritten = [v for v in review.report.verdicts if group_of(v) == "repointed" and v.fate.state != "moved"]
     notes = review.report.notes
     changed = [v for v in review.report.verdicts if group_of(v) == "changed" and not v.blocking and notes != "off"]
-    reread = by_learning([*rewritten, *evidence_first(changed)])
+    refused_files = {group[0].learning.file for group in refused if not is_fixable(group)}
+    reread = by_learning(v for v in (*rewritten, *evidence_first(changed)) if v.learning.file not in refused_files)
     entries = [described(group) for group in reread]
     by_weight: dict[str, list[Entry]] = {"outdated": [], "edited": [], "edited_files": []}
     for group, entry in zip(reread, entries, strict=True):
