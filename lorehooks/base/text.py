@@ -55,7 +55,7 @@ def counted(number: int, noun: str) -> str:
 
 def size(text: str) -> int:
     """In UTF-16 units, which is how coding agents count their limits."""
-    return len(text.encode("utf-16-le", "replace")) // 2
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
 
 
 def shortened(text: str, most: int, *, keep_end: bool = False) -> str:

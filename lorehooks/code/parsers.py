@@ -14,7 +14,7 @@ from lorehooks.base.errors import LoreError
 from lorehooks.code.outline import GrammarNotInstalled
 
 # A query finds nodes several times as fast as a loop does, but for a large grammar it is slow to compile.
-NODES_BEFORE_A_QUERY = 100_000
+NODES_BEFORE_A_QUERY = 30_000
 _MOST_QUERIED = 2**16  # nodes in one tree: a query counts depth in 16 bits
 
 _nodes_met: Counter[Language] = Counter()

@@ -56,9 +56,9 @@ class Workspace:
 def audit(workspace: Workspace, *, strict: bool = False) -> Report:
     """With `strict`, a stale or unreadable learning blocks."""
     lore = workspace.lore
-    paths = workspace.tree.paths()
+    workspace.tree.expect([""])  # git lists every file while the learnings load
     verdicts = [v._replace(blocking=strict and v.fate.state == "stale") for v in workspace.unheld(lore.live())]
     problems = [problem._replace(blocking=strict and bool(problem.key)) for problem in lore.problems]
-    strays = (misplaced(path, lore.settings.folders) for path in paths if path not in lore.rows)
+    strays = (misplaced(path, lore.settings.folders) for path in workspace.tree.paths() if path not in lore.rows)
     problems += [problem for problem in strays if problem and workspace.tree.entry(problem.file)]
     return Report(tuple(verdicts), tuple(problems), live=lore.summary.live)

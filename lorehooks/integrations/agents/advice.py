@@ -81,8 +81,8 @@ def _in_checkout(
     elif event.kind == "edit":
         yield from delivery.breakage(paths)
     for path in paths:
-        if checkout.lore.touched_paths([path, *ancestors(path), "."]):
-            from lorehooks.search.recall import learnings_on  # most files have no learning, and do not get here
+        if delivery.has_untold(checkout.lore.touching(checkout.lore.touched_paths([path, *ancestors(path), "."]))):
+            from lorehooks.search.recall import learnings_on  # most events have nothing new, and do not get here
 
             yield delivery.learnings_on(path, learnings_on(checkout, Touch(path, path)))
     if event.kind == "prompt" and is_here:

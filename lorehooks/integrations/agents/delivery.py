@@ -1,6 +1,5 @@
 """Send each learning once per conversation, within the hook's size limit."""
 
-import shlex
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
@@ -163,7 +162,12 @@ class Delivery:
         self._conversation.claim(self._sent, map(self._key, shown))
         return text
 
+    def has_untold(self, learnings: Sequence[Learning]) -> bool:
+        return any(map(self._is_new, learnings))
+
     def learnings_on(self, path: str, learnings: Sequence[Learning]) -> str:
+        import shlex  # a quiet hook is spared the import
+
         return self.learnings(f"This team's learnings on {path}:", learnings, f"lorehooks why {shlex.quote(path)}")
 
     def learnings(self, heading: str, learnings: Sequence[Learning], rest: str) -> str:
