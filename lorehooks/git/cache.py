@@ -15,11 +15,15 @@ _STAMP = f"5 {__version__} {sys.implementation.cache_tag}"
 _KEPT = 4  # entries of each kind: enough for a few worktrees, and both ends of a range
 
 
+def is_cold(common_dir: str) -> bool:
+    return not os.path.isdir(_folder_in(common_dir))
+
+
 class Cache:
     """One kind of value. Keys are made of object ids, so an entry is never out of date."""
 
     def __init__(self, common_dir: str, kind: str) -> None:
-        self._folder = os.path.join(common_dir, "lorehooks", "cache")
+        self._folder = _folder_in(common_dir)
         self._prefix = kind + "-"
 
     def get(self, key: str) -> Any:
@@ -61,6 +65,10 @@ class Cache:
         except (OSError, EOFError, ValueError, TypeError):
             return None
         return (key, value) if stamp == _STAMP else None
+
+
+def _folder_in(common_dir: str) -> str:
+    return os.path.join(common_dir, "lorehooks", "cache")
 
 
 def _checksum(data: bytes) -> bytes:
